@@ -1,0 +1,95 @@
+// Package dsl turns a YAML file into a checked, compiled Process in which every part has its position.
+package dsl
+
+import (
+	"time"
+
+	"github.com/segno/segno/dsl/source"
+	"github.com/segno/segno/expr"
+)
+
+// Process is a checked process. It never changes, so any number of instances and goroutines can share it.
+type Process struct {
+	Name        string
+	Description string
+	// File is the name under which the process was loaded.
+	File string
+	// Source is the file's content, and Files that of the files it uses, by their path from its folder.
+	Source []byte
+	Files  map[string][]byte
+	// Version is a hash of Source and Files.
+	Version string
+
+	Namespaces map[string]string
+	Constants  map[string]expr.Value
+	Zone       *time.Location
+	// Operations has every operation that is declared or received.
+	Operations map[string]*Operation
+	Partners   map[string]*Partner
+	// StartsByMessage is true if some activity has createInstance.
+	StartsByMessage bool
+
+	// Root is the process's own scope.
+	Root *Activity
+	// Activities has every activity, implicit ones too, at the index of its ID.
+	Activities []*Activity
+}
+
+// Operation is a kind of message that a process receives.
+type Operation struct {
+	Name string
+	Pos  source.Pos
+	// Request is true if the sender gets a reply.
+	Request bool
+	// Hold is how long a message waits for an instance to initiate its key.
+	Hold expr.Duration
+	// ID and When are expressions over message; either may be nil.
+	ID, When *expr.Program
+	// Schema is nil if any message will do.
+	Schema *Schema
+	// Sets are the correlation sets, in any scope, that have a key for this operation.
+	Sets []*CorrelationSet
+	// Receivers are all the places that take this operation.
+	Receivers []*Inbound
+}
+
+// Partner is a party that the process calls.
+type Partner struct {
+	Name string
+	Pos  source.Pos
+	// Operations are those that the process invokes, sorted.
+	Operations []string
+	// Binding is the default binding, or nil if the partner is bound elsewhere.
+	Binding *Binding
+}
+
+// CorrelationSet says how to compute one key from each kind of message.
+type CorrelationSet struct {
+	Name string
+	// ID tells the set from others of the process: its name, then name#2 and so on for later sets of that name.
+	ID  string
+	Pos source.Pos
+	// Scope declares the set, as Scope.Sets[Index].
+	Scope *Scope
+	Index int
+	// Keys maps OP, OP.reply, PARTNER.OP and PARTNER.OP.response to the key's parts, expressions over message.
+	Keys map[string][]*expr.Program
+}
+
+// Correlation is one use of a set by an activity.
+type Correlation struct {
+	Set  *CorrelationSet
+	Mode Mode
+	// Key is the entry of Set.Keys for the activity's kind of message.
+	Key []*expr.Program
+}
+
+// Mode says what an activity does with a correlation set.
+type Mode uint8
+
+// The modes, which are WS-BPEL's initiate="no", "yes" and "join".
+const (
+	Match Mode = iota
+	Initiate
+	Join
+)

@@ -1,0 +1,77 @@
+package dsl
+
+import (
+	"github.com/segno/segno/dsl/source"
+	"github.com/segno/segno/expr"
+)
+
+// Scope is a written scope, or any other place with variables of its own. A handler's Parent is the scope that it handles.
+type Scope struct {
+	Role Role
+	// Variables starts with those that the role supplies, then has the written ones, then those declared by into.
+	Variables []*Variable
+	// Slots maps each variable's name to its index in Variables.
+	Slots map[string]int
+	Sets  []*CorrelationSet
+	// Exchanges are the message exchanges declared here. The process, an onEvent and
+	// an iteration of a forEach with parallel also have the default one, whose name is "".
+	Exchanges []string
+
+	Body    *Activity
+	Catches []*Catch
+	// Compensation and Termination are scopes, or nil for the default.
+	Compensation, Termination *Activity
+	OnEvents                  []*OnMessage
+	OnAlarms                  []*OnAlarm
+
+	// Isolated is also true for the compensation handler of an isolated scope.
+	Isolated bool
+	// Entries are the links that enter an isolated scope, which waits for them before it takes its turn.
+	Entries []*Link
+	Final   bool
+	Timeout *expr.Template
+	Retry   *Retry
+	// Result is the process's output or an iteration's collect.
+	Result *expr.Template
+}
+
+// Role says why a scope exists, and so which variables the interpreter gives it.
+type Role uint8
+
+// The roles.
+const (
+	// WrittenScope is a scope activity.
+	WrittenScope Role = iota
+	// ProcessScope is given input.
+	ProcessScope
+	// InvokeScope surrounds an invoke that has handlers. It has no variables.
+	InvokeScope
+	// IterationScope is given the forEach's variable, and has the forEach's name and fault handlers.
+	IterationScope
+	// EventScope runs one event of an event handler.
+	EventScope
+	// FaultScope is a fault handler, and is given fault.
+	FaultScope
+	// CompensationScope is a compensation handler. That of an invoke is given request and then, if it has one, its into.
+	CompensationScope
+	// TerminationScope is a termination handler.
+	TerminationScope
+)
+
+// Variable is a declaration. Initial is nil if it starts with no value, or if the role supplies it.
+type Variable struct {
+	Name    string
+	Pos     source.Pos
+	Initial *expr.Template
+}
+
+// Catch is a fault handler.
+type Catch struct {
+	// Faults is nil for catchAll.
+	Faults []string
+	// When sees fault and the variables of the scope that is handled.
+	When *expr.Program
+	Keep bool
+	// Do is a FaultScope.
+	Do *Activity
+}

@@ -1,0 +1,37 @@
+// Package partner defines the calls that go out from a process. Each binding has a folder below it.
+package partner
+
+import (
+	"context"
+	"time"
+
+	"github.com/segno/segno/expr"
+)
+
+// Call is one attempt of an invoke.
+type Call struct {
+	Process, Instance  string
+	Partner, Operation string
+	Message            expr.Value
+	// Key is the idempotency key: the same for every attempt of this invoke, and for no other call.
+	Key string
+	// Attempt counts from 1.
+	Attempt int
+	// Time is when the attempt began, by the engine's clock.
+	Time time.Time
+	// AnswerLimit is the size in bytes past which an answer is the fault invalidMessage.
+	AnswerLimit int
+}
+
+// Partner answers calls, many at once. An *expr.Fault in the error's chain is raised in the process; any
+// other error is raised as unavailable. The context ends when the call times out or the engine closes.
+type Partner interface {
+	Call(ctx context.Context, call Call) (expr.Value, error)
+}
+
+// Scripted is a partner that knows its answers beforehand. The engine asks it for them in the order of
+// the calls, and delivers each on its own clock, so that a run is the same every time.
+type Scripted interface {
+	Partner
+	Script(call Call) (answer expr.Value, takes time.Duration, err error)
+}
