@@ -35,3 +35,13 @@ type Scripted interface {
 	Partner
 	Script(call Call) (answer expr.Value, takes time.Duration, err error)
 }
+
+// RetryAfter is a fault after which the partner asked to be left alone: a retry waits at least Wait.
+type RetryAfter struct {
+	Fault *expr.Fault
+	Wait  time.Duration
+}
+
+func (r *RetryAfter) Error() string { return r.Fault.Error() }
+
+func (r *RetryAfter) Unwrap() error { return r.Fault }

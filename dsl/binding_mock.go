@@ -1,0 +1,75 @@
+package dsl
+
+import (
+	"github.com/segno/segno/dsl/source"
+	"github.com/segno/segno/expr"
+)
+
+// Answer is what a mock does for one call: it fails if Fault is set, and else replies. Its templates see
+// message, and any of them may be nil.
+type Answer struct {
+	Reply *expr.Template
+	Fault string
+	// With is the fault's data, and Message its text.
+	With, Message *expr.Template
+	Takes         expr.Duration
+}
+
+// ReadAnswers reads the answers of one operation, a list or a single one, and records their errors in f.
+// c gives their language, namespaces and zone, and may be nil; only message is in scope.
+func ReadAnswers(f *source.File, n *source.Node, c *expr.Context) []Answer {
+	if n == nil {
+		return nil
+	}
+	var context expr.Context
+	if c != nil {
+		context = *c
+	}
+	context.Declared = func(name string) bool { return name == "message" }
+	items := []*source.Node{n}
+	if n.Kind == source.List {
+		if items = n.Items; len(items) == 0 {
+			f.Errorf(n.Pos, "expected at least one answer, such as {reply: VALUE} or {fault: NAME}")
+		}
+	}
+	answers := make([]Answer, len(items))
+	for i, item := range items {
+		answers[i] = readMockAnswer(f, item, &context)
+	}
+	return answers
+}
+
+func readMockAnswer(f *source.File, n *source.Node, c *expr.Context) Answer {
+	if n.Kind != source.Map {
+		f.Errorf(n.Pos, "an answer must be a map, {reply: VALUE} or {fault: NAME}, not %s", n.Kind)
+		return Answer{}
+	}
+	before := f.Reports()
+	f.Fields(n, "an answer", "reply", "fault", "with", "message", "takes")
+	misspelt := f.Reports() > before
+	var a Answer
+	fault := n.Get("fault")
+	for _, entry := range n.Entries {
+		switch key := entry.Key.Text; {
+		case key == "reply" && fault != nil:
+			f.Errorf(entry.Key.Pos, "an answer has either reply or fault, not both")
+		case (key == "with" || key == "message") && fault == nil && !misspelt:
+			f.Errorf(entry.Key.Pos, "%s belongs to an answer with a fault; the value of a reply goes under reply", key)
+		case key == "reply":
+			a.Reply = f.Template(entry.Value, c, []string{"message"})
+		case key == "with":
+			a.With = f.Template(entry.Value, c, []string{"message"})
+		case key == "message":
+			a.Message = f.Template(entry.Value, c, []string{"message"})
+		case key == "fault":
+			a.Fault = readBindingFaultName(f, fault)
+		case key == "takes":
+			var err error
+			a.Takes, err = expr.ParseDuration(entry.Value.Text)
+			if err != nil || a.Takes.Months < 0 || a.Takes.Days < 0 || a.Takes.Clock < 0 {
+				f.Errorf(entry.Value.Pos, "takes must be a duration that is not negative, such as 100ms, 2s or 3d")
+			}
+		}
+	}
+	return a
+}

@@ -1,0 +1,214 @@
+package source
+
+import (
+	"errors"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/segno/segno/expr"
+)
+
+// Template compiles any YAML as a value. names is what is in scope, for suggestions. The result is never
+// nil: a part that has an error stands as null.
+func (f *File) Template(n *Node, c *expr.Context, names []string) *expr.Template {
+	if n == nil {
+		return expr.Constant(nil)
+	}
+	if c == nil {
+		c = &expr.Context{}
+	}
+	switch n.Kind {
+	case Bool:
+		return expr.Constant(n.Text == "true")
+	case Number:
+		number, ok := expr.ParseNumber(n.Text)
+		if ok {
+			return expr.Constant(number)
+		}
+		f.Errorf(n.Pos, "the number %s is out of range; if it is text, put it in quotes", shorten(n.Text, maxQuoted))
+	case Text:
+		if strings.Contains(n.Text, "${") {
+			return f.compiled(n, expr.CompileText, c, names)
+		}
+		if !f.reportBareExpression(n, c) {
+			return expr.Constant(n.Text)
+		}
+	case List:
+		items := make([]*expr.Template, len(n.Items))
+		for i, item := range n.Items {
+			items[i] = f.Template(item, c, names)
+		}
+		return expr.ListOf(items)
+	case Map:
+		if n.Get("$xml") != nil {
+			return f.xmlTemplate(n, c, names)
+		}
+		return f.mapTemplate(n, c, names)
+	}
+	return expr.Constant(nil)
+}
+
+func (f *File) compiled(n *Node, compile func(string, *expr.Context) (*expr.Template, error), c *expr.Context, names []string) *expr.Template {
+	t, err := compile(n.Text, c)
+	if err != nil {
+		f.ReportCompile(n, err, names)
+		return expr.Constant(nil)
+	}
+	return t
+}
+
+func (f *File) mapTemplate(n *Node, c *expr.Context, names []string) *expr.Template {
+	entries := make(map[string]*expr.Template, len(n.Entries))
+	for _, entry := range n.Entries {
+		key := entry.Key.Text
+		if strings.Contains(strings.ReplaceAll(key, "$${", ""), "${") {
+			f.Errorf(entry.Key.Pos, "a key cannot hold ${…}: compute the whole map with one expression, or write $${ to mean the text")
+		}
+		entries[strings.ReplaceAll(key, "$${", "${")] = f.Template(entry.Value, c, names)
+	}
+	return expr.MapOf(entries)
+}
+
+func (f *File) xmlTemplate(n *Node, c *expr.Context, names []string) *expr.Template {
+	for _, entry := range n.Entries {
+		if entry.Key.Text != "$xml" {
+			f.Errorf(entry.Key.Pos, "the key %q cannot stand beside $xml, which is a whole value", shorten(entry.Key.Text, maxQuoted))
+		}
+	}
+	xml := n.Get("$xml")
+	if xml.Kind != Text {
+		f.Errorf(xml.Pos, "$xml must be XML written as text, not %s", xml.Kind)
+		return expr.Constant(nil)
+	}
+	return f.compiled(xml, expr.CompileXML, c, names)
+}
+
+// reportBareExpression reports unquoted text that is an expression over variables in scope.
+func (f *File) reportBareExpression(n *Node, c *expr.Context) bool {
+	if !n.Plain || c.Declared == nil {
+		return false
+	}
+	// Most text names no variable, and that is cheaper to see than to compile it.
+	words := strings.FieldsFunc(n.Text, func(r rune) bool { return r != '_' && !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+	if c.Language == expr.LanguageXPath && !strings.Contains(n.Text, "$") || c.Language == expr.LanguageExpr && !slices.ContainsFunc(words, c.Declared) {
+		return false
+	}
+	if p, err := expr.Compile(n.Text, c); err != nil || len(p.Variables()) == 0 {
+		return false
+	}
+	hole := "${" + shorten(n.Text, maxQuoted) + "}"
+	if n.inFlow {
+		hole = inQuotes(hole)
+	}
+	f.Errorf(n.Pos, "this is text, but reads as an expression: write %s for its value, or put it in quotes to mean the text", hole)
+	return true
+}
+
+// Program compiles a bare expression. It returns nil after an error, and for a nil node.
+func (f *File) Program(n *Node, c *expr.Context, names []string) *expr.Program {
+	if n == nil {
+		return nil
+	}
+	if c == nil {
+		c = &expr.Context{}
+	}
+	text := n.Text
+	switch {
+	case n.Kind == List || n.Kind == Map:
+		f.Errorf(n.Pos, "expected an expression, not %s; if it is one, put it in quotes", n.Kind)
+		return nil
+	case n.Kind == Null && text == "":
+		f.Errorf(n.Pos, "expected an expression, but there is nothing here")
+		return nil
+	case n.Kind == Bool && c.Language == expr.LanguageXPath:
+		text += "()" // a bare true would select the elements of that name
+	}
+	p, err := expr.Compile(text, c)
+	if err != nil {
+		f.ReportCompile(n, err, names)
+		return nil
+	}
+	return p
+}
+
+// ReportCompile records the error that came of compiling a scalar's text, each mistake in its position.
+func (f *File) ReportCompile(n *Node, err error, names []string) {
+	if err == nil || f.reportCut(n) {
+		return
+	}
+	mistakes, ok := errors.AsType[expr.CompileErrors](err)
+	if !ok {
+		f.Errorf(n.Pos, "%v", err)
+		return
+	}
+	for _, m := range mistakes {
+		choices, label := m.Choices, "the choices are "
+		if m.UnknownKind == expr.UnknownVariable {
+			choices, label = names, "in scope here: "
+		}
+		if m.Unknown == "" || f.full() {
+			choices = nil
+		}
+		pos := f.PosIn(n, m.Offset)
+		var e *Error
+		if m.Unknown == "env" && m.UnknownKind == expr.UnknownVariable {
+			e = f.Errorf(pos, "%s; ${env.X} is allowed only in the URL and headers of a binding", m.Message)
+		} else if nearest, ok := Nearest(m.Unknown, choices); ok {
+			e = f.Errorf(pos, "%s; did you mean %q?", m.Message, nearest)
+		} else {
+			e = f.Errorf(pos, "%s", m.Message)
+		}
+		if len(choices) > 0 && len(choices) <= maxChoices {
+			e.Suggestion = label + strings.Join(slices.Compact(slices.Sorted(slices.Values(choices))), ", ")
+		}
+	}
+}
+
+// maxChoices is the longest list of names that still helps.
+const maxChoices = 20
+
+// reportCut reports an unquoted expression whose brackets or string are closed only in the comment after it.
+func (f *File) reportCut(n *Node) bool {
+	if !n.Plain || n.Kind != Text || len(f.text) == 0 || balanced(n.Text) {
+		return false
+	}
+	pos := f.PosIn(n, len(n.Text))
+	end := f.offsetOf(pos.Line, pos.Col)
+	comment := f.skipBlanks(end)
+	if f.at(comment) != '#' {
+		return false
+	}
+	whole := n.Text
+	for _, part := range strings.SplitAfterN(string(f.text[end:f.lineEnd(end)]), " #", maxChoices) {
+		whole += part
+		if meant := strings.TrimSpace(strings.TrimSuffix(whole, " #")); balanced(meant) {
+			f.Errorf(f.posAt(comment), cutByComment).Suggestion = "write " + inQuotes(meant)
+			return true
+		}
+	}
+	return false
+}
+
+// balanced says whether an expression closes all its brackets and strings.
+func balanced(text string) bool {
+	depth, escaped := 0, false
+	var quote rune
+	for _, c := range text {
+		switch {
+		case escaped:
+			escaped = false
+		case quote != 0:
+			if escaped = c == '\\'; c == quote {
+				quote = 0
+			}
+		case isQuote(c):
+			quote = c
+		case strings.ContainsRune("([{", c):
+			depth++
+		case strings.ContainsRune(")]}", c):
+			depth--
+		}
+	}
+	return depth <= 0 && quote == 0
+}
