@@ -1,0 +1,98 @@
+package expr
+
+import (
+	"strings"
+	"time"
+)
+
+// Language is a language that expressions are written in.
+type Language uint8
+
+// The languages.
+const (
+	LanguageExpr Language = iota
+	LanguageXPath
+)
+
+// Context is what is known about an expression's surroundings when it is compiled.
+type Context struct {
+	Language   Language
+	Namespaces map[string]string // prefix → URI
+	Zone       *time.Location    // where days and months are added; nil is UTC
+
+	// Declared reports whether a variable is in scope. It is asked only while compiling; if it
+	// is nil, none is.
+	Declared func(name string) bool
+
+	// Functions are extra functions, in both languages.
+	Functions map[string]func(env Env, args []Value) (Value, error)
+}
+
+// Env is what an expression sees when it is evaluated.
+type Env interface {
+	// Variable is called only when the name is evaluated. Its error ends the evaluation unchanged.
+	Variable(name string) (Value, error)
+	// Now is the time of the event being handled.
+	Now() time.Time
+}
+
+// Variables is a plain Env.
+type Variables struct {
+	Values map[string]Value
+	Time   time.Time
+}
+
+// Variable returns the value of that name, or the fault uninitializedVariable.
+func (v Variables) Variable(name string) (Value, error) {
+	value, ok := v.Values[name]
+	if !ok {
+		return nil, Faultf(UninitializedVariable, "%s has no value", name)
+	}
+	return value, nil
+}
+
+// Now returns v.Time.
+func (v Variables) Now() time.Time { return v.Time }
+
+// UnknownKind says what an unknown name was taken for.
+type UnknownKind uint8
+
+// The kinds of unknown name. The zero value is none of them.
+const (
+	UnknownVariable UnknownKind = iota + 1
+	UnknownFunction
+	UnknownPrefix
+)
+
+// CompileError is one mistake in an expression, a template or a target.
+type CompileError struct {
+	Offset      int // in bytes, into the text that was compiled
+	Message     string
+	Unknown     string // the unknown name, if that is the mistake
+	UnknownKind UnknownKind
+	Choices     []string // the functions or prefixes that there are
+}
+
+func (e *CompileError) Error() string { return e.Message }
+
+// CompileErrors is the error of every compile function: all the mistakes, in order.
+type CompileErrors []*CompileError
+
+func (e CompileErrors) Error() string {
+	messages := make([]string, len(e))
+	for i, err := range e {
+		messages[i] = err.Message
+	}
+	return strings.Join(messages, "\n")
+}
+
+// shifted returns the errors of a text that starts that many bytes into another.
+func (e CompileErrors) shifted(by int) CompileErrors {
+	moved := make(CompileErrors, len(e))
+	for i, err := range e {
+		clone := *err
+		clone.Offset += by
+		moved[i] = &clone
+	}
+	return moved
+}
