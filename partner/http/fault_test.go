@@ -1,0 +1,127 @@
+package http
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"log"
+	"net/http"
+	"net/http/httptest"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/segno/segno/expr"
+	"github.com/segno/segno/partner"
+)
+
+func faultOf(t *testing.T, c Config) *expr.Fault {
+	t.Helper()
+	value, err := dial(t, c).Call(t.Context(), pay)
+	fault, ok := errors.AsType[*expr.Fault](err)
+	if !ok {
+		t.Fatalf("got %v, %v, want a fault", value, err)
+	}
+	return fault
+}
+
+func TestStatusesBecomeFaults(t *testing.T) {
+	for _, c := range []struct {
+		status           int
+		body, want, data string
+	}{
+		{402, `{"fault": "other"}`, "declined: bank.pay answered 402 Payment Required", `{"fault":"other"}`},
+		{500, `{"fault": "noStock", "message": "none left"}`, "noStock: none left", `{"fault":"noStock","message":"none left"}`},
+		{400, `{"fault": 5, "message": "why"}`, "rejected: bank.pay answered 400 Bad Request: why", `{"fault":5,"message":"why"}`},
+		{404, ``, "rejected: bank.pay answered 404 Not Found", `null`},
+		{408, `[]`, "unavailable: bank.pay answered 408 Request Timeout", `[]`},
+		{429, `{broken`, "unavailable: bank.pay answered 429 Too Many Requests", `"{broken"`},
+		{599, strings.Repeat("1", 1001), "unavailable: bank.pay answered 599", `null`},
+	} {
+		base := listen(t, answering(c.status, "application/json", c.body, "X-Request-ID", "r1"))
+		fault := faultOf(t, Config{URL: base, Faults: map[int]string{402: "declined"}})
+		data := fault.Data.(map[string]any)
+		if fault.Error() != c.want || data["status"] != c.status || string(expr.JSON(data["body"])) != c.data || data["headers"].(map[string]any)["x-request-id"] != "r1" {
+			t.Errorf("%d: got %v with %s", c.status, fault, expr.JSON(data))
+		}
+	}
+}
+
+func TestRetryAfter(t *testing.T) {
+	for header, want := range map[string]time.Duration{
+		"120":                           2 * time.Minute,
+		"Tue, 01 Jan 2030 00:00:30 GMT": 30 * time.Second,
+		"Mon, 31 Dec 2029 00:00:00 GMT": 0,
+		"99999999999999999999999":       9223372036 * time.Second,
+		"-1":                            0,
+		"soon":                          0,
+	} {
+		base := listen(t, answering(503, "", "", "Retry-After", header, "Date", "Tue, 01 Jan 2030 00:00:00 GMT"))
+		_, err := dial(t, Config{URL: base}).Call(t.Context(), pay)
+		var got time.Duration
+		if after, ok := errors.AsType[*partner.RetryAfter](err); ok {
+			got = after.Wait
+		}
+		if got != want || outcome(nil, err) != expr.Unavailable {
+			t.Errorf("%s: got %v after %v, want %v", header, err, got, want)
+		}
+	}
+}
+
+func TestNoAnswerShowsNoSecret(t *testing.T) {
+	closed := httptest.NewServer(nil)
+	closed.Close()
+	untrusted := httptest.NewUnstartedServer(nil)
+	untrusted.Config.ErrorLog = log.New(io.Discard, "", 0)
+	untrusted.StartTLS()
+	defer untrusted.Close()
+	dropping := listen(t, func(http.ResponseWriter, *http.Request) { panic(http.ErrAbortHandler) })
+
+	for base, cause := range map[string]string{closed.URL: "refused", untrusted.URL: "certificate", dropping: "closed early"} {
+		url := strings.Replace(base, "//", "//ann:hunter2@", 1) + "/hunter3?key=hunter4"
+		got := faultOf(t, Config{URL: url}).Error()
+		if !strings.HasPrefix(got, "unavailable: no answer from bank.pay at "+base+": ") || !strings.Contains(got, cause) || strings.Contains(got, "hunter") {
+			t.Errorf("got %s", got)
+		}
+		got = faultOf(t, Config{URL: url, Secrets: []string{url}}).Error()
+		if !strings.Contains(got, cause) || strings.Contains(got, "127.0.0.1") || strings.Contains(got, "hunter") {
+			t.Errorf("with a secret URL: got %s", got)
+		}
+	}
+}
+
+func TestEchoedSecretsAreRedacted(t *testing.T) {
+	for _, c := range []struct {
+		status            int
+		contentType, body string
+	}{
+		{401, "application/json", `{"fault": "s3<cr&t/", "message": "bad s3\u003ccr\u0026t\/", "s3<cr&t/": [{"a": "hunter2"}, 90210]}`},
+		{401, "application/xml", `<e k="s3&lt;cr&amp;t/"><![CDATA[s3<cr&t/]]> hunter&#50;</e>`},
+		{401, "application/xml", `<e>hun<b>ter2</b></e>`},
+		{401, "application/xml", `<hunter2/>`},
+		{404, "text/html", `no /pay?key=s3%3Ccr%26t%2F for s3&lt;cr&amp;t/`},
+		{200, "application/json", `{"hunter2": 1, "hunter2": 2}`},
+	} {
+		base := listen(t, func(w http.ResponseWriter, r *http.Request) {
+			answering(c.status, c.contentType, c.body, "X-Got", r.Header.Get("Authorization"))(w, r)
+		})
+		fault := faultOf(t, Config{URL: strings.Replace(base, "//", "//ann:hunter2@", 1), Secrets: []string{"Bearer s3<cr&t/", "90210"}})
+		got := fmt.Sprint(fault, string(expr.JSON(fault.Data)))
+		for _, secret := range []string{"s3", "ter2", "YW5u", "90210"} {
+			if strings.Contains(got, secret) || !strings.Contains(got, "Basic "+redacted) {
+				t.Errorf("%s is in %s", secret, got)
+			}
+		}
+	}
+}
+
+func TestNewRefusesWithoutRepeating(t *testing.T) {
+	for _, c := range []Config{
+		{URL: "hunter2"}, {URL: "ftp://hunter2"}, {URL: "http://a:hunter2@"}, {URL: "http://a:hunter2/"},
+		{URL: "http://localhost", Headers: map[string]string{"A": "hunter2\r\nB: c"}},
+	} {
+		if _, err := New(c); err == nil || strings.Contains(err.Error(), "hunter2") {
+			t.Errorf("%v: got %v", c, err)
+		}
+	}
+}
