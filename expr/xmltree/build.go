@@ -19,8 +19,8 @@ type builder struct {
 }
 
 type openElement struct {
-	at, lastChild int
-	hidden        []Namespace // what its declarations replaced in bound
+	at     int
+	hidden []Namespace // what its declarations replaced in bound
 }
 
 func newBuilder(capacity int) *builder {
@@ -36,14 +36,7 @@ func (b *builder) fail(err error) {
 func (b *builder) add(p part) {
 	p.size = 1
 	if len(b.open) > 0 {
-		parent, at := &b.open[len(b.open)-1], len(b.parts)
-		p.parent = int32(at - parent.at)
-		if p.kind != Attribute {
-			if parent.lastChild > 0 {
-				p.previous = int32(at - parent.lastChild)
-			}
-			parent.lastChild = at
-		}
+		p.parent = int32(len(b.parts) - b.open[len(b.open)-1].at)
 	}
 	b.parts = append(b.parts, p)
 }

@@ -46,13 +46,12 @@ type Node struct {
 
 // Distances are relative so that the parts of an inner element are a tree as they stand.
 type part struct {
-	name     *Name
-	scope    *scope // of an element
-	data     string
-	size     int32 // this part and those inside it
-	parent   int32 // the distance back to the parent
-	previous int32 // the distance back to the previous sibling, or 0
-	kind     Kind
+	name   *Name
+	scope  *scope // of an element
+	data   string
+	size   int32 // this part and those inside it
+	parent int32 // the distance back to the parent
+	kind   Kind
 }
 
 var noName = &Name{}
@@ -84,14 +83,6 @@ func (n *Node) Parent(at int) int {
 		return -1
 	}
 	return at - int(n.parts[at].parent)
-}
-
-// Previous returns the position of a part's previous sibling, or -1 if it has none.
-func (n *Node) Previous(at int) int {
-	if at == 0 || n.parts[at].previous == 0 {
-		return -1
-	}
-	return at - int(n.parts[at].previous)
 }
 
 // HasElements reports whether the part at a position has child elements.

@@ -52,7 +52,7 @@ func ParseWith(text string, namespaces map[string]string) (*Node, error) {
 		return nil, errorAt(text, at, "%v", err)
 	}
 	p := &parser{
-		builder: newBuilder(strings.Count(text, "<")),
+		builder: newBuilder(min(strings.Count(text, "<"), len(text)/8)), // about one part for each tag
 		source:  text,
 		offered: namespaces,
 		names:   map[Name]*Name{},

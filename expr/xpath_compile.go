@@ -1,0 +1,111 @@
+package expr
+
+import (
+	"errors"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/segno/segno/expr/xmltree"
+	"github.com/segno/segno/expr/xpath"
+)
+
+// An xpathProgram is compiled XPath, with what its names stand for.
+type xpathProgram struct {
+	source    string
+	expr      *xpath.Expr
+	functions map[string]func(Env, []Value) (Value, error)
+
+	// references has, for each $name, the variable and then the keys that lead into it.
+	references map[string][]string
+}
+
+// compileXPath compiles a path that is given a context node. The error is CompileErrors.
+func compileXPath(text string, c *Context) (*xpathProgram, error) {
+	return newXPathProgram(text, c, false)
+}
+
+// compileXPathExpression compiles a whole expression of LanguageXPath, which has no context node.
+func compileXPathExpression(text string, c *Context) (*xpathProgram, error) {
+	return newXPathProgram(text, c, true)
+}
+
+func newXPathProgram(text string, c *Context, noContext bool) (*xpathProgram, error) {
+	x := &xpathProgram{source: text, functions: c.Functions, references: map[string][]string{}}
+	compiled, err := xpath.Compile(text, xpath.Options{
+		Namespaces: c.Namespaces,
+		NoContext:  noContext,
+		Function:   x.arity,
+		Variable: func(name string) bool {
+			reference := resolveReference(name, c.Declared)
+			x.references[name] = reference
+			return reference != nil
+		},
+	})
+	if mistakes, ok := errors.AsType[xpath.Errors](err); ok {
+		all := make(CompileErrors, len(mistakes))
+		for i, mistake := range mistakes {
+			all[i] = xpathCompileError(mistake, c)
+		}
+		return nil, all
+	}
+	x.expr = compiled
+	return x, err
+}
+
+// resolveReference splits $order.total into a variable and keys, unless a variable has that very name.
+func resolveReference(name string, declared func(string) bool) []string {
+	if declared != nil && declared(name) {
+		return []string{name}
+	}
+	if reference := strings.Split(name, "."); declared == nil || declared(reference[0]) {
+		return reference
+	}
+	return nil
+}
+
+// functionKey is a function's name in Context.Functions: {uri}local, if it is in a namespace.
+func functionKey(name xmltree.Name) string {
+	if name.URI == "" {
+		return name.Local
+	}
+	return "{" + name.URI + "}" + name.Local
+}
+
+func (x *xpathProgram) arity(name xmltree.Name) (xpath.Arity, bool) {
+	key := functionKey(name)
+	if x.functions[key] != nil {
+		return xpath.Arity{Max: -1}, true
+	}
+	return xpath.Arity{}, key == "now"
+}
+
+func xpathCompileError(mistake *xpath.Error, c *Context) *CompileError {
+	err := &CompileError{Offset: mistake.Offset, Message: mistake.Message, Unknown: mistake.Unknown}
+	switch mistake.Kind {
+	case xpath.VariableName:
+		err.UnknownKind = UnknownVariable
+		err.Unknown, _, _ = strings.Cut(err.Unknown, ".")
+	case xpath.PrefixName:
+		err.UnknownKind, err.Choices = UnknownPrefix, slices.Sorted(maps.Keys(c.Namespaces))
+	case xpath.FunctionName:
+		err.UnknownKind, err.Choices = UnknownFunction, append(xpath.CoreFunctions(), "now")
+		for key := range c.Functions {
+			if !strings.HasPrefix(key, "{") {
+				err.Choices = append(err.Choices, key)
+			}
+		}
+		slices.Sort(err.Choices)
+	}
+	return err
+}
+
+// variables returns the variables that the expression reads, sorted.
+func (x *xpathProgram) variables() []string {
+	var names []string
+	for _, reference := range x.references {
+		names = append(names, reference[0])
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
+}
