@@ -33,6 +33,9 @@ type Process struct {
 	Root *Activity
 	// Activities has every activity, implicit ones too, at the index of its ID.
 	Activities []*Activity
+
+	// faultPrefixes maps each prefix to the one that compiled fault names have, with its colon.
+	faultPrefixes map[string]string
 }
 
 // Operation is a kind of message that a process receives.

@@ -1,0 +1,154 @@
+package dsl
+
+import (
+	"regexp"
+	"strings"
+	"time"
+
+	"github.com/segno/segno/dsl/source"
+	"github.com/segno/segno/expr"
+)
+
+// settings resolves the keys that only the process has.
+func (r *resolver) settings(f *fields) {
+	r.namespaces(f.get("namespaces"))
+	r.process.Zone = r.zone(f.get("timeZone"))
+	r.context = &expr.Context{
+		Language:   r.language(f.get("language")),
+		Namespaces: r.process.Namespaces,
+		Zone:       r.process.Zone,
+	}
+	r.constants(f.get("constants"))
+	r.partners(f.get("partners"))
+	r.operations(f.get("operations"))
+	r.variables.declare("instance", &declaration{origin: builtIn})
+}
+
+func (r *resolver) language(n *source.Node) expr.Language {
+	if n == nil {
+		return expr.LanguageExpr
+	}
+	if n.Text != "expr" && n.Text != "xpath" {
+		r.errorf(n.Pos, "unknown language %q: language must be expr or xpath", shorten(n.Text))
+	}
+	if strings.HasPrefix(strings.ToLower(n.Text), "x") {
+		return expr.LanguageXPath
+	}
+	return expr.LanguageExpr
+}
+
+func (r *resolver) zone(n *source.Node) *time.Location {
+	if n == nil {
+		return time.UTC
+	}
+	// The machine's own zone would make a process behave differently from one machine to the next.
+	zone, err := time.LoadLocation(n.Text)
+	if err != nil || n.Text == "" || n.Text == "Local" || n.Text == "localtime" {
+		r.errorf(n.Pos, "unknown time zone %q: timeZone must be an IANA zone, such as Europe/Berlin or UTC", shorten(n.Text))
+		return time.UTC
+	}
+	return zone
+}
+
+var xmlName = regexp.MustCompile(`^[\pL_][\pL\p{Nd}\pM_.-]*$`)
+
+// bpelNamespace is where WS-BPEL's faults are, which here have no prefix.
+const bpelNamespace = "http://docs.oasis-open.org/wsbpel/2.0/process/executable"
+
+func (r *resolver) namespaces(n *source.Node) {
+	p := r.process
+	p.Namespaces, p.faultPrefixes = map[string]string{}, map[string]string{}
+	first := map[string]string{bpelNamespace: ""}
+	for _, e := range entriesOf(n) {
+		prefix, uri := e.Key.Text, e.Value.Text
+		if !xmlName.MatchString(prefix) || prefix == "xmlns" {
+			r.errorf(e.Key.Pos, "%q cannot be a prefix in namespaces: a prefix is an XML name without a colon, and not xmlns", shorten(prefix))
+			continue
+		}
+		if e.Value.Kind != source.Text || uri == "" {
+			r.errorf(e.Key.Pos, "the namespace of the prefix %q must be a URI, not %s", prefix, describe(e.Value))
+			uri = prefix
+		}
+		if _, ok := first[uri]; !ok {
+			first[uri] = prefix + ":"
+		}
+		p.Namespaces[prefix], p.faultPrefixes[prefix] = uri, first[uri]
+		r.prefixNames = append(r.prefixNames, prefix)
+	}
+}
+
+// FaultName returns a fault's name as the compiled process has it: under the first prefix declared for its URI.
+func (p *Process) FaultName(written string) string {
+	prefix, local, prefixed := strings.Cut(written, ":")
+	if first, ok := p.faultPrefixes[prefix]; ok && prefixed {
+		return first + local
+	}
+	return written
+}
+
+func (r *resolver) fault(n *source.Node) string {
+	name := r.name(n, "a fault")
+	if prefix, local, prefixed := strings.Cut(name, ":"); prefixed {
+		if local == "" {
+			r.errorf(n.Pos, "the fault name %q needs a name after its prefix", shorten(name))
+		} else if _, ok := r.process.Namespaces[prefix]; !ok {
+			r.unknown(n.Pos, "prefix", prefix,
+				"the prefix of a fault name must be declared under namespaces, and the standard faults have none", r.prefixNames)
+		}
+	}
+	return r.process.FaultName(name)
+}
+
+// faults resolves the name or list of names under key. It returns nil only if the key is not written.
+func (r *resolver) faults(f *fields, key string) []string {
+	if !f.has(key) {
+		return nil
+	}
+	n := f.get(key)
+	if n != nil && n.Kind == source.List && len(n.Items) == 0 {
+		r.errorf(f.pos(key), "%s cannot be an empty list: it needs the name of at least one fault", key)
+	}
+	faults := []string{}
+	for _, item := range r.names(n, "a fault") {
+		faults = append(faults, r.fault(item))
+	}
+	return faults
+}
+
+func (r *resolver) partners(n *source.Node) {
+	r.process.Partners = map[string]*Partner{}
+	for _, e := range entriesOf(n) {
+		name := r.name(e.Key, "a partner")
+		if before, _, dotted := strings.Cut(name, "."); dotted {
+			r.errorf(e.Key.Pos, "the name of the partner %q cannot have a dot, which in PARTNER.OP starts the operation", shorten(name))
+			r.lost.words[before] = true
+		}
+		partner := &Partner{Name: name, Pos: e.Key.Pos}
+		if e.Value.Kind != source.Null && (e.Value.Kind != source.Map || len(e.Value.Entries) > 0) {
+			partner.Binding = ReadBinding(r.file, e.Value, r.context)
+		}
+		r.process.Partners[name] = partner
+		r.partnerNames = append(r.partnerNames, name)
+	}
+}
+
+// endpoint resolves PARTNER.OP, and returns "" for both if it cannot.
+func (r *resolver) endpoint(n *source.Node) (partner, operation string) {
+	name := r.name(n, "a partner and its operation")
+	if name == "" {
+		return "", ""
+	}
+	partner, operation, _ = strings.Cut(name, ".")
+	p := r.process.Partners[partner]
+	switch {
+	case partner == "" || operation == "":
+		r.errorf(n.Pos, "invoke must be PARTNER.OP, a partner, a dot and an operation, not %q", shorten(name))
+	case p == nil:
+		r.unknown(n.Pos, "partner", partner, "a partner must be declared under partners", r.partnerNames)
+	default:
+		p.Operations = append(p.Operations, operation)
+		return partner, operation
+	}
+	r.lost.words[name] = true
+	return "", ""
+}

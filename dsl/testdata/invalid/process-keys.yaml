@@ -1,0 +1,16 @@
+segno: 2   # error: version
+process: [a]   # error: name
+language: jq   # error: expr or xpath
+timeZone: Europe/Berlim   # error: IANA
+namespaces:
+  "a:b": urn:a   # error: prefix
+  po:   # error: URI
+partner: {p: }   # error: did you mean "partners"
+compensationHandler: [empty]   # error: an invoke or a scope
+terminationHandler: [empty]   # error: a scope
+timeout: 1h   # error: a scope
+colour: red   # error: whose keys are
+durable: false   # error: not supported by this version
+uses: [other.yaml]   # error: not supported by this version
+do:
+  - invoke: p.x
