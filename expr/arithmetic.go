@@ -17,6 +17,9 @@ var computing = &apd.Context{
 	Traps:       apd.DefaultTraps,
 }
 
+// guarded has digits to spare for results that are approximated, so that 4 ** 0.5 rounds to 2.
+var guarded = computing.WithPrecision(60)
+
 var (
 	errDivisionByZero = failf("division by zero")
 	errNumberRange    = failf("the result is out of range: numbers go from 1e-%d to 1e+%d", maxMagnitude, maxMagnitude)
@@ -124,8 +127,7 @@ func raise(base, exponent Value) (Value, error) {
 	if n, err := whole.Int64(); err != nil || n > 1e12 || n < -1e12 {
 		return nil, failf("the exponent %s is out of range", abridged(Text(exponent), 40))
 	}
-	// Guard digits make 4 ** 0.5 come out as 2.
-	calc := apd.MakeErrDecimal(computing.WithPrecision(60))
+	calc := apd.MakeErrDecimal(guarded)
 	calc.Pow(&z, calc.Round(&x, &x), calc.Round(&y, &y))
 	if calc.Err() != nil {
 		return nil, errNumberRange

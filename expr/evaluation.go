@@ -125,3 +125,33 @@ func recoverFault(source string, err *error) {
 		*err = faultIn(source, failf("panic: %v", r))
 	}
 }
+
+func (e *evaluation) all(evaluators []evaluator) (_ []Value, err error) {
+	values := make([]Value, len(evaluators))
+	for i, evaluate := range evaluators {
+		if values[i], err = evaluate(e); err != nil {
+			return nil, err
+		}
+	}
+	return values, nil
+}
+
+func (e *evaluation) both(left, right evaluator) (a, b Value, err error) {
+	if a, err = left(e); err == nil {
+		b, err = right(e)
+	}
+	return a, b, err
+}
+
+// boolean evaluates what the named operator or function needs to be true or false.
+func (e *evaluation) boolean(evaluate evaluator, user string) (bool, error) {
+	v, err := evaluate(e)
+	if err != nil {
+		return false, err
+	}
+	holds, ok := v.(bool)
+	if !ok {
+		return false, failf("%s needs true or false, not %s", user, culprit(v))
+	}
+	return holds, nil
+}
