@@ -1,7 +1,6 @@
 package expr
 
 import (
-	"math"
 	"strconv"
 	"strings"
 
@@ -43,46 +42,10 @@ func fromComputed(d *apd.Decimal, err error) (Value, error) {
 	return v, nil
 }
 
-func addInts(a, b int64) (int64, bool) {
-	sum := a + b
-	return sum, (sum > a) == (b > 0)
-}
-
-func multiplyInts(a, b int64) (int64, bool) {
-	product := a * b
-	return product, a == 0 || product/a == b && (a != -1 || b != math.MinInt64)
-}
-
-// calculateInts applies an operator if the result is an int too.
-func calculateInts(operator byte, a, b int64) (n int64, ok bool) {
-	switch operator {
-	case '+':
-		n, ok = addInts(a, b)
-	case '-':
-		n = a - b
-		ok = (n < a) == (b > 0)
-	case '*':
-		n, ok = multiplyInts(a, b)
-	case '/':
-		if b > 0 && a%b == 0 {
-			n, ok = a/b, true
-		}
-	case '%':
-		if b > 0 {
-			n, ok = a%b, true
-		}
-	}
-	return n, ok && int64(int(n)) == n
-}
-
 // calculate applies one of + - * / % to two numbers.
 func calculate(operator byte, a, b Value) (Value, error) {
-	if i, ok := a.(int); ok {
-		if j, ok := b.(int); ok {
-			if n, ok := calculateInts(operator, int64(i), int64(j)); ok {
-				return int(n), nil
-			}
-		}
+	if v, ok := calculateFixed(operator, a, b); ok {
+		return v, nil
 	}
 	var x, y, z apd.Decimal
 	setDecimal(&x, a)

@@ -156,7 +156,7 @@ func (it *iteration) filter() (Value, error) {
 }
 
 func (it *iteration) sum() (Value, error) {
-	var total Value = 0
+	total := Value(0)
 	for i := range it.items {
 		v, err := it.result(i)
 		if err != nil {

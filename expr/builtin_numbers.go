@@ -28,7 +28,7 @@ var numberBuiltins = map[string]builtin{
 }
 
 func absolute(e *evaluation, args []Value) (Value, error) {
-	var zero Value = 0
+	zero := Value(0)
 	if _, ok := args[0].(Duration); ok {
 		zero = Duration{}
 	}

@@ -92,7 +92,7 @@ var timeMethods = map[string]method[time.Time]{
 	"After":      withTime(time.Time.After),
 	"Equal":      withTime(time.Time.Equal),
 	"Compare":    withTime(time.Time.Compare),
-	"Sub":        withTime(func(end, start time.Time) Duration { return timeBetween(start, end) }),
+	"Sub":        {"t", func(e *evaluation, t time.Time, args []Value) (Value, error) { return minus(e, t, args[0]) }},
 	"Truncate":   onGrid(time.Time.Truncate),
 	"Round":      onGrid(time.Time.Round),
 	"AddDate":    {"iii", addDate},

@@ -1,6 +1,8 @@
 package expr
 
 import (
+	"fmt"
+	"iter"
 	"maps"
 	"slices"
 	"strconv"
@@ -59,10 +61,8 @@ func (c *compiler) function(node ast.Node, name string, arguments []ast.Node, mi
 	}
 	b, ok := builtins[name]
 	if !ok {
-		err := c.errorf(node, "unknown function %q", name)
-		err.Unknown, err.UnknownKind, err.Choices = name, UnknownFunction, sortedSet(slices.Concat(
-			slices.Collect(maps.Keys(builtins)), slices.Collect(maps.Keys(loops)),
-			slices.Collect(maps.Keys(queries)), slices.Collect(maps.Keys(c.context.Functions))))
+		c.report(node, unknownFunction("function", name,
+			maps.Keys(builtins), maps.Keys(loops), maps.Keys(queries), maps.Keys(c.context.Functions)))
 		return nil
 	}
 	kinds := c.parameters(node, name, b.signature, len(args))
@@ -75,6 +75,17 @@ func (c *compiler) function(node ast.Node, name string, arguments []ast.Node, mi
 			return nil, err
 		}
 		return b.run(e, values)
+	}
+}
+
+func unknownFunction(what, name string, known ...iter.Seq[string]) *CompileError {
+	var choices []string
+	for _, names := range known {
+		choices = slices.AppendSeq(choices, names)
+	}
+	return &CompileError{
+		Message: fmt.Sprintf("unknown %s %q", what, name),
+		Unknown: name, UnknownKind: UnknownFunction, Choices: sortedSet(choices),
 	}
 }
 
@@ -161,13 +172,11 @@ func (c *compiler) method(member *ast.MemberNode, arguments []ast.Node, missing 
 	args := c.compileAll(arguments)
 	ofTime, ofDuration := timeMethods[name], durationMethods[name]
 	if ofTime.run == nil && ofDuration.run == nil {
-		err := c.errorf(member, "unknown method %q: only times and durations have methods", name)
 		if _, ok := builtins[name]; ok || loops[name] != nil {
-			err.Message += "; write " + name + "(x) or x | " + name + "()"
-			return nil
+			c.errorf(member, "%[1]s is a function, not a method: write %[1]s(x) or x | %[1]s()", name)
+		} else {
+			c.report(member, unknownFunction("method", name, maps.Keys(timeMethods), maps.Keys(durationMethods)))
 		}
-		err.Unknown, err.UnknownKind, err.Choices = name, UnknownFunction, sortedSet(slices.Concat(
-			slices.Collect(maps.Keys(timeMethods)), slices.Collect(maps.Keys(durationMethods))))
 		return nil
 	}
 	if names := calendarNames(member.Node); names != nil && name == "String" && len(args) == 0 {

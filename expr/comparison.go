@@ -45,17 +45,12 @@ func cannotCompare(a, b Value) error { return cannot("compare %s with %s", a, b)
 
 // equal is Equal within the budget.
 func (e *evaluation) equal(a, b Value) (bool, error) {
-	var c equality
+	c := equality{limit: (workBudget - e.spent) / visitCost}
 	same := c.equal(a, b, 0)
 	if same && c.tooDeep {
 		return false, errDeepValue
 	}
-	// How far unequal maps were compared depends on their order, and the budget must not.
-	visits := 1
-	if same {
-		visits = c.visits
-	}
-	return same, e.spend(visits, visitCost)
+	return same, e.spend(c.visits, visitCost)
 }
 
 func equalityOperator(want bool) operator {

@@ -40,10 +40,13 @@ func newCompiler(text string, context *Context) (*compiler, CompileErrors) {
 	return &compiler{syntax: s, text: text, context: context}, nil
 }
 
-func (c *compiler) errorf(node ast.Node, format string, args ...any) *CompileError {
-	err := &CompileError{Offset: c.offset(node.Location().From), Message: fmt.Sprintf(format, args...)}
+func (c *compiler) errorf(node ast.Node, format string, args ...any) {
+	c.report(node, &CompileError{Message: fmt.Sprintf(format, args...)})
+}
+
+func (c *compiler) report(node ast.Node, err *CompileError) {
+	err.Offset = c.offset(node.Location().From)
 	c.errs = append(c.errs, err)
-	return err
 }
 
 // mistakes returns the errors in order and without repeats, or nil.
@@ -188,8 +191,7 @@ func (c *compiler) use(node ast.Node, name string) {
 	case name == "$env":
 		c.errorf(node, `$env needs a name that is written out: $env["name"], or "name" in $env`)
 	default:
-		err := c.errorf(node, "unknown variable %q", name)
-		err.Unknown, err.UnknownKind = name, UnknownVariable
+		c.report(node, &CompileError{Message: fmt.Sprintf("unknown variable %q", name), Unknown: name, UnknownKind: UnknownVariable})
 	}
 }
 

@@ -1,6 +1,7 @@
 package expr
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"strconv"
@@ -186,27 +187,20 @@ func isNumeric(v Value) bool {
 
 // setDecimal sets to to the number v, and returns it.
 func setDecimal(to *apd.Decimal, v Value) *apd.Decimal {
-	if i, ok := v.(int); ok {
-		return to.SetInt64(int64(i))
+	if f, ok := asFixed(v); ok {
+		return to.SetFinite(f.units, int32(-f.places))
 	}
 	n, _ := scanNumeral(v.(Decimal).String())
-	if len(n.whole)+len(n.fraction) > 18 {
-		to.Coeff.SetString(n.whole+n.fraction, 10)
-	} else {
-		var coefficient int64
-		for _, digits := range [...]string{n.whole, n.fraction} {
-			for i := range len(digits) {
-				coefficient = coefficient*10 + int64(digits[i]-'0')
-			}
-		}
-		to.Coeff.SetInt64(coefficient)
-	}
+	to.Coeff.SetString(n.whole+n.fraction, 10)
 	to.Form, to.Negative, to.Exponent = apd.Finite, n.negative, int32(n.exponent-len(n.fraction))
 	return to
 }
 
 // orderNumbers compares two numbers by value.
 func orderNumbers(a, b Value) int {
+	if x, y, ok := aligned(a, b); ok {
+		return cmp.Compare(x.units, y.units)
+	}
 	var x, y apd.Decimal
 	return setDecimal(&x, a).Cmp(setDecimal(&y, b))
 }

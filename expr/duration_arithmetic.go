@@ -85,10 +85,11 @@ func orderDurations(a, b Duration) int {
 }
 
 // timeBetween returns the time that passes from start to end: hours, unless a clock cannot hold so many.
-func timeBetween(start, end time.Time) Duration {
+func timeBetween(start, end time.Time, zone *time.Location) Duration {
 	if clock := end.Sub(start); clock.Abs() < math.MaxInt64 {
 		return Duration{Clock: clock}
 	}
-	days := int((end.Unix() - start.Unix()) / secondsPerDay)
-	return Duration{Days: days, Clock: end.Sub(start.UTC().AddDate(0, 0, days))}
+	d := Duration{Days: int((end.Unix() - start.Unix()) / secondsPerDay)}
+	d.Clock = end.Sub(d.After(start, zone))
+	return d
 }

@@ -1,6 +1,7 @@
 package expr
 
 import (
+	"math"
 	"time"
 
 	"github.com/segno/segno/expr/xmltree"
@@ -9,20 +10,24 @@ import (
 // Equal reports whether a and b are the same throughout: numbers by value, times by instant,
 // durations by length and XML as XML. Values nested deeper than MaxDepth are not compared.
 func Equal(a, b Value) bool {
-	var c equality
+	c := equality{limit: math.MaxInt}
 	return c.equal(a, b, 0) && !c.tooDeep
 }
 
 type equality struct {
 	tooDeep bool
 	visits  int
+	limit   int                  // of visits; past it the answer means nothing
 	known   map[[2]identity]bool // large parts found equal: shared ones are compared only once
 }
 
 func (c *equality) equal(a, b Value, depth int) bool {
 	c.visits++
 	switch x := a.(type) {
-	case nil, bool, string:
+	case nil, bool:
+		return a == b
+	case string:
+		c.visits += len(x) / 256
 		return a == b
 	case int:
 		if y, ok := b.(int); ok {
@@ -56,6 +61,9 @@ func (c *equality) equalContainers(a, b Value, depth int) bool {
 		c.tooDeep = true
 		return true // a difference elsewhere must be found whichever way a map is walked
 	}
+	if c.visits > c.limit {
+		return true
+	}
 	if c.known != nil && c.known[[2]identity{identityOf(a), identityOf(b)}] {
 		return true
 	}
@@ -70,6 +78,7 @@ func (c *equality) equalContainers(a, b Value, depth int) bool {
 	case map[string]any:
 		for key, other := range b.(map[string]any) {
 			if item, ok := x[key]; !ok || !c.equal(item, other, depth+1) {
+				c.visits = before // how far it got depends on the map's order, and a budget must not
 				return false
 			}
 		}

@@ -18,7 +18,7 @@ const (
 	itemCost  = 32 // making an item of a list, or running a predicate once
 	entryCost = 96 // making an entry of a map
 	visitCost = 4  // looking at an item
-	scanBytes = 8  // bytes of text read for one unit
+	scanBytes = 2  // bytes of text read for one unit
 )
 
 var (

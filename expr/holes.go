@@ -9,9 +9,6 @@ type segment struct {
 	offset int // in bytes, into the source
 }
 
-// splitHoles splits text whose holes are in expr. The error is CompileErrors.
-func splitHoles(text string) ([]segment, error) { return LanguageExpr.splitHoles(text) }
-
 // splitHoles splits text whose holes are in l. The error is CompileErrors.
 func (l Language) splitHoles(text string) ([]segment, error) {
 	var segments []segment

@@ -134,7 +134,7 @@ func minus(e *evaluation, a, b Value) (Value, error) {
 	switch y := b.(type) {
 	case time.Time:
 		if x, ok := a.(time.Time); ok {
-			return timeBetween(y, x), nil
+			return timeBetween(y, x, e.zone), nil
 		}
 	case Duration:
 		switch a.(type) {
