@@ -26,6 +26,9 @@ const (
 
 func (f *form) head() string { return f.keys[0].name }
 
+// isHeaded reports whether f is an activity or a list's entry, whose first key says what it is.
+func isHeaded(f *form) bool { return f.keys[0].need == must && f != processForm && f != retryForm }
+
 func (f *form) key(name string) *key {
 	for i := range f.keys {
 		if f.keys[i].name == name {
@@ -89,7 +92,7 @@ var processForm = &form{"process", "the process", slices.Concat([]key{
 	{"constants", declarations("name to value", object{}), may, "Read-only values."},
 	{"timeZone", shape{scalarKinds, "an IANA time zone", typed("string")}, may, "The IANA zone in which days and months are added. UTC by default."},
 	{"operations", declarations("operation to its settings", anyOf(ref("operation"), typed("null"))), may, "Settings of the operations that the process receives."},
-	{"partners", declarations("partner to its binding", anyOf(ref("binding"), typed("null"))), may, "The partners that the process calls, each with an optional default binding."},
+	{"partners", declarations("partner to its binding", anyOf(ref("binding"), object{"enum": []any{nil, object{}}})), may, "The partners that the process calls, each with an optional default binding."},
 	{"output", aValue, may, "A value that is computed when the instance completes."},
 	suppressKey,
 }, scopeKeys)}
@@ -109,8 +112,8 @@ var (
 		{"maxDelay", aDuration, may, "The longest wait."},
 		{"on", someNames, may, "The faults to retry. By default unavailable and timeout on an invoke, and all on a scope."},
 	}}
-	whenForm  = &form{"when", "the time of a wait or of a pick's onAlarm", []key{forKey, untilKey}}
-	alarmForm = &form{"alarm", "the time of an onAlarm in eventHandlers", []key{
+	whenForm  = &form{"when", "a wait or a pick's onAlarm", []key{forKey, untilKey}}
+	alarmForm = &form{"alarm", "the timer of an event handler (onAlarm: {…} in eventHandlers)", []key{
 		forKey, untilKey,
 		{"repeatEvery", aDuration, may, "The period at which the event handler fires again."},
 	}}

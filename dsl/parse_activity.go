@@ -69,7 +69,7 @@ func (c *compiler) bareWord(n *source.Node) *fields {
 	rule := "only " + list(bareWords, "and") + " may stand as bare words"
 	if f := activityNamed(n.Text); f != nil {
 		c.errorf(n.Pos, "%s needs a colon and a value: %s", f.what, rule).Suggestion = "write " + n.Text + ": …"
-	} else if name, ok := c.meant(n.Text, heads(activityForms)); ok {
+	} else if name, ok := meant(n.Text, heads(activityForms)); ok {
 		c.lost.words[name] = true
 		c.errorf(n.Pos, "unknown activity %q; did you mean %q?", shorten(n.Text), name).Suggestion = "write " + name
 	} else {

@@ -87,7 +87,7 @@ func (c *compiler) fields(n *source.Node, f *form, rivals ...*form) *fields {
 		k := f.key(e.Key.Text)
 		switch {
 		case k != nil:
-			result.entries = append(result.entries, field{k.name, e.Key.Pos, c.shaped(e, k)})
+			result.entries = append(result.entries, field{k.name, e.Key.Pos, c.shaped(e, k, f)})
 		case slices.ContainsFunc(rivals, func(r *form) bool { return r.key(e.Key.Text) != nil }):
 			c.lost.add(e)
 		default:
@@ -106,11 +106,11 @@ func (c *compiler) fields(n *source.Node, f *form, rivals ...*form) *fields {
 			result.entries = append(result.entries, field{k.name, e.Key.Pos, nil})
 		}
 	}
-	if f.keys[0].need == must && f != processForm {
+	if isHeaded(f) {
 		result.at = result.pos(f.head())
 	}
 	for _, k := range f.keys {
-		if k.need == must && !result.has(k.name) && len(rivals) == 0 {
+		if k.need == must && !result.has(k.name) && len(rivals) == 0 && n.Get(f.head()).Get(k.name) == nil {
 			c.errorf(result.at, "%s is missing the required key %q: %s", f.what, k.name, k.shape.wants)
 		}
 	}
@@ -118,14 +118,20 @@ func (c *compiler) fields(n *source.Node, f *form, rivals ...*form) *fields {
 }
 
 // shaped returns the entry's value if it has the shape that its key wants.
-func (c *compiler) shaped(e source.Entry, k *key) *source.Node {
+func (c *compiler) shaped(e source.Entry, k *key, f *form) *source.Node {
 	if k.shape.fits(e.Value) {
 		return e.Value
 	}
 	c.lost.add(e)
-	err := c.errorf(e.Key.Pos, "%s must be %s, not %s", k.name, k.shape.wants, describe(e.Value))
-	if e.Value.Kind == source.Map && slices.Contains(k.shape.kinds, source.List) {
-		err.Suggestion = `start each entry of the list with "- "`
+	message := fmt.Sprintf("%s must be %s, not %s", k.name, k.shape.wants, describe(e.Value))
+	switch option := slices.IndexFunc(e.Value.Entries, func(inner source.Entry) bool { return f.key(inner.Key.Text) != nil }); {
+	case option >= 0 && k.name == f.head():
+		c.errorf(e.Key.Pos, "%s: options such as %s stand beside %s, not under it", message, e.Value.Entries[option].Key.Text, k.name).
+			Suggestion = "indent them as far as " + k.name
+	case e.Value.Kind == source.Map && slices.Contains(k.shape.kinds, source.List):
+		c.errorf(e.Key.Pos, "%s", message).Suggestion = `start each entry of the list with "- "`
+	default:
+		c.errorf(e.Key.Pos, "%s", message)
 	}
 	return nil
 }
@@ -168,7 +174,7 @@ func (c *compiler) entry(n *source.Node, what string, forms ...*form) *fields {
 	if len(found) > 0 {
 		return c.fields(c.withoutDo(n, found[0]), found[0], found[1:]...)
 	}
-	if f := c.intendedForm(n, forms); f != nil {
+	if f := intendedForm(n, forms); f != nil {
 		return c.fields(n, f)
 	}
 	c.lost.addNode(n)

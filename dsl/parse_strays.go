@@ -25,7 +25,7 @@ var synonyms = map[string][]string{
 var twins = map[string]string{"onEvent": "onMessage", "onMessage": "onEvent"}
 
 // meant returns the choice that word is a misspelling or a synonym of.
-func (c *compiler) meant(word string, choices []string) (string, bool) {
+func meant(word string, choices []string) (string, bool) {
 	for _, synonym := range append(slices.Clone(synonyms[word]), twins[word]) {
 		if slices.Contains(choices, synonym) {
 			return synonym, true
@@ -34,7 +34,7 @@ func (c *compiler) meant(word string, choices []string) (string, bool) {
 	if len(homes(word)) > 0 {
 		return "", false
 	}
-	return c.nearest(word, choices)
+	return source.Nearest(word, choices)
 }
 
 // homes says where a key may stand.
@@ -65,12 +65,22 @@ func (c *compiler) strayKey(n *source.Node, in *fields) *key {
 		c.unsupported(n)
 		return nil
 	}
-	message := fmt.Sprintf("unknown key %q in %s", word, f.what)
+	name, ok := meant(word, f.names())
 	places := homes(word)
-	if len(places) > 0 {
+	var message string
+	// A form that was guessed from this very key is no help in saying where the key stands.
+	switch guessed := name == f.head() && !in.has(name) && isHeaded(f); {
+	case len(places) > 0 && guessed:
+		message = fmt.Sprintf("%q cannot stand here: it may stand on %s", word, list(places, "or"))
+	case len(places) > 0:
 		message = fmt.Sprintf("%q cannot stand on %s: it may stand on %s", word, f.what, list(places, "or"))
+	case guessed && slices.Contains(activityForms, f):
+		message = fmt.Sprintf("unknown activity %q", word)
+	case guessed:
+		message = fmt.Sprintf("unknown key %q", word)
+	default:
+		message = fmt.Sprintf("unknown key %q in %s", word, f.what)
 	}
-	name, ok := c.meant(word, f.names())
 	switch {
 	case ok:
 		c.errorf(n.Pos, "%s; did you mean %q?", message, name).Suggestion = "write " + name
@@ -100,7 +110,7 @@ func (c *compiler) unsupported(key *source.Node) {
 }
 
 // intendedForm returns the form whose first key is misspelt in n, or nil.
-func (c *compiler) intendedForm(n *source.Node, forms []*form) *form {
+func intendedForm(n *source.Node, forms []*form) *form {
 	if slices.ContainsFunc(n.Entries, isUnsupportedActivity) {
 		return nil
 	}
@@ -110,7 +120,7 @@ func (c *compiler) intendedForm(n *source.Node, forms []*form) *form {
 		if i > 0 && len(homes(word)) > 0 {
 			continue
 		}
-		if name, ok := c.meant(word, names); ok {
+		if name, ok := meant(word, names); ok {
 			if f := forms[slices.Index(names, name)]; f.key(word) == nil {
 				return f
 			}

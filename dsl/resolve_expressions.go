@@ -30,7 +30,8 @@ func (r *resolver) variablesInScope() view {
 
 // messageView is for what is computed before a message has an instance.
 func (r *resolver) messageView() view {
-	nearby := r.constantNames[max(0, len(r.constantNames)-cheapChoices):]
+	const suggested = 32
+	nearby := r.constantNames[max(0, len(r.constantNames)-suggested):]
 	return view{
 		names: append(slices.Clone(nearby), "message"),
 		rule:  "a correlation key, and an operation's id and when, see only message and constants",
@@ -78,7 +79,9 @@ func compileIn[T any](r *resolver, v view, n *source.Node, compile func(*source.
 	if r.file.Reports() == before {
 		return result
 	}
-	r.effort -= len(names) * (r.file.Reports() - before)
+	for _, name := range unknown {
+		r.spend(len(names), len(name))
+	}
 	r.noteUnknown(unknown, v.rule)
 	return nil
 }
@@ -104,7 +107,7 @@ func (r *resolver) noteUnknown(names []string, rule string) {
 		}
 		r.noted[err] = true
 		for _, name := range names {
-			if strings.HasPrefix(err.Message, "unknown variable "+strconv.Quote(name)) || strings.HasPrefix(err.Message, "unknown variable $"+name) {
+			if strings.Contains(err.Message, "unknown variable "+strconv.Quote(name)) || strings.Contains(err.Message, "unknown variable $"+name) {
 				r.unknownUses = append(r.unknownUses, unknownUse{err, name, rule})
 			}
 		}

@@ -72,10 +72,10 @@ func (r *resolver) link(name *source.Node, key string) *writtenLink {
 	link := r.visibleLinks.lookup(name.Text)
 	if link == nil {
 		r.linksBroken = true
-		meant := r.unknown(name.Pos, "link", name.Text,
+		near := r.unknown(name.Pos, "link", name.Text,
 			"a link in "+key+" must be declared under links of a flow around this activity", r.visibleLinks.names)
-		if meant != "" {
-			r.visibleLinks.lookup(meant).misspelt = true
+		if near != "" {
+			r.visibleLinks.lookup(near).misspelt = true
 		}
 	}
 	return link

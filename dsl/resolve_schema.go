@@ -22,13 +22,16 @@ const (
 	standInFolders = 32
 )
 
+// schemaParts bounds the subschemas of a process, because the library compiles them in quadratic time.
+const schemaParts = 25_000
+
 var processFolder = strings.Repeat(standInFolder, standInFolders)
 
 // schemaReader compiles the schemas of one process, and is the only way in which they reach a file.
 type schemaReader struct {
 	*compiler
-	library *jsonschema.Compiler
-	inline  int
+	library       *jsonschema.Compiler
+	inline, parts int
 }
 
 func newSchemaReader(c *compiler) *schemaReader {
@@ -39,6 +42,35 @@ func newSchemaReader(c *compiler) *schemaReader {
 
 func schemaURL(file string) string {
 	return (&url.URL{Scheme: schemaScheme, Path: path.Join(processFolder, file)}).String()
+}
+
+// inlineURL is that of the latest schema written in the process itself.
+func (r *schemaReader) inlineURL() string { return fmt.Sprintf("%s/?%d", schemaURL(""), r.inline) }
+
+// admit counts a document against schemaParts.
+func (r *schemaReader) admit(document any) error {
+	if r.parts += partsOf(document); r.parts > schemaParts {
+		return fmt.Errorf("the process's schemas are too large: the limit is %d subschemas in all", schemaParts)
+	}
+	return nil
+}
+
+// partsOf counts what could be a subschema.
+func partsOf(document any) (parts int) {
+	switch v := document.(type) {
+	case bool:
+		parts++
+	case []any:
+		for _, item := range v {
+			parts += partsOf(item)
+		}
+	case map[string]any:
+		parts++
+		for _, value := range v {
+			parts += partsOf(value)
+		}
+	}
+	return parts
 }
 
 // read returns nil if n is absent or has an error.
@@ -57,7 +89,7 @@ func (r *schemaReader) read(n *source.Node) *Schema {
 			err = fmt.Errorf("it is not a valid JSON Schema: %s", summary(invalid, "schema", nil))
 		}
 	}
-	r.errorf(n.Pos, "the schema cannot be used: %s", strings.ReplaceAll(err.Error(), schemaURL("")+"/", ""))
+	r.errorf(n.Pos, "the schema cannot be used: %s", strings.NewReplacer(r.inlineURL(), "", schemaURL("")+"/", "").Replace(err.Error()))
 	return nil
 }
 
@@ -68,7 +100,10 @@ func (r *schemaReader) compile(n *source.Node) (*jsonschema.Schema, error) {
 			return nil, err
 		}
 		r.inline++
-		location := schemaURL(fmt.Sprintf("(inline-%d)", r.inline))
+		location := r.inlineURL()
+		if err := r.admit(document); err != nil {
+			return nil, err
+		}
 		if err := r.library.AddResource(location, document); err != nil {
 			return nil, err
 		}
@@ -97,6 +132,14 @@ func (r *schemaReader) Load(location string) (any, error) {
 	}
 	file = path.Clean(strings.Repeat("../", up) + "." + file)
 
+	document, err := r.document(file)
+	if err != nil {
+		return nil, err
+	}
+	return document, r.admit(document)
+}
+
+func (r *schemaReader) document(file string) (any, error) {
 	data, err := r.readFile(file)
 	if err != nil {
 		return nil, err

@@ -47,11 +47,11 @@ func (c *compiler) messageKinds() map[string]bool {
 func (c *compiler) checkKind(set *writtenSet, i int, choices, partners []string) {
 	const rule = "the kinds of message are OP, OP.reply, PARTNER.OP and PARTNER.OP.response"
 	kind, pos := set.kinds[i], set.positions[i]
-	if meant, ok := c.misspelt(kind, choices); ok {
-		if _, has := set.Keys[meant]; !has {
-			if !set.lacks[meant] {
-				c.errorf(pos, "the correlation set %q has a key for %q, an unknown operation; did you mean %q?", shorten(set.Name), shorten(kind), meant).
-					Suggestion = "write " + meant
+	if near, ok := c.misspelt(kind, choices); ok {
+		if _, has := set.Keys[near]; !has {
+			if !set.lacks[near] {
+				c.errorf(pos, "the correlation set %q has a key for %q, an unknown operation; did you mean %q?", shorten(set.Name), shorten(kind), near).
+					Suggestion = "write " + near
 			}
 			return
 		}

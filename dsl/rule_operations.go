@@ -21,8 +21,8 @@ func (c *compiler) checkOperations() {
 		}
 	}
 	for _, name := range unused {
-		if meant, ok := c.misspelt(name, undeclared); ok {
-			c.errorf(c.process.Operations[name].Pos, "nothing receives the operation %q; did you mean %q?", shorten(name), meant).Suggestion = "write " + meant
+		if near, ok := c.misspelt(name, undeclared); ok {
+			c.errorf(c.process.Operations[name].Pos, "nothing receives the operation %q; did you mean %q?", shorten(name), near).Suggestion = "write " + near
 		}
 	}
 

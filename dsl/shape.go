@@ -53,7 +53,7 @@ var (
 	oneOrMore   = anyOf(scalar, listOf(scalar))
 
 	aValue     = shape{schema: object{}}
-	nothing    = shape{[]source.Kind{source.Null}, "left empty: it takes no value", typed("null")}
+	nothing    = shape{[]source.Kind{source.Null}, "left empty (it takes no value)", typed("null")}
 	aBoolean   = shape{[]source.Kind{source.Bool}, "a boolean, true or false", typed("boolean")}
 	someText   = shape{scalarKinds, "text", scalar}
 	aName      = shape{scalarKinds, "a name", scalar}

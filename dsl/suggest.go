@@ -10,10 +10,9 @@ import (
 )
 
 const (
-	// suggestionEffort is how many names may be compared in one file before only the last few choices are tried.
-	// Without it, thousands of errors among thousands of names would take quadratic time.
+	// suggestionEffort is how many pairs of ordinary names may be compared in one file, after which there are no
+	// more suggestions. Without it, thousands of errors among thousands of names would take quadratic time.
 	suggestionEffort = 1 << 20
-	cheapChoices     = 32
 	// listedNames is how many of the user's names an error spells out.
 	listedNames = 8
 	quotedBytes = 80
@@ -21,16 +20,19 @@ const (
 
 // affordable returns as many of the choices, from the end, as there is effort left to compare.
 func (c *compiler) affordable(choices []string) []string {
-	if len(choices) <= max(c.effort, cheapChoices) {
-		return choices
-	}
-	return choices[len(choices)-cheapChoices:]
+	return choices[len(choices)-min(len(choices), max(c.effort, 0)):]
 }
 
 func (c *compiler) nearest(word string, choices []string) (string, bool) {
 	choices = c.affordable(choices)
-	c.effort -= len(choices)
+	c.spend(len(choices), len(word))
 	return source.Nearest(word, choices)
+}
+
+// spend accounts for comparisons with a word, each of which costs the square of its length.
+func (c *compiler) spend(comparisons, length int) {
+	length = min(length, quotedBytes)
+	c.effort -= comparisons * (1 + length*length/100)
 }
 
 // misspelt is nearest for a word that may be right as it is. Short names are too much alike to tell.

@@ -1,0 +1,1 @@
+description: nothing else   # error: "segno" && "process" && "do"

@@ -1,0 +1,1 @@
+- wait: 1s   # error: must be a map
