@@ -1,0 +1,160 @@
+package interp
+
+import (
+	"cmp"
+	"container/heap"
+	"maps"
+	"slices"
+
+	"github.com/segno/segno/correlation"
+	"github.com/segno/segno/dsl"
+	"github.com/segno/segno/expr/codec"
+	"github.com/segno/segno/scopes"
+)
+
+// decoder gathers the records of a state.
+type decoder struct {
+	in     *Instance
+	failed int
+	stack  []int
+	frames map[int]*storedFrame
+	scopes *scopes.Loader
+}
+
+// Decode returns the instance whose state is data: the result of Encode, then those of any EncodeChanges after it.
+func Decode(process *dsl.Process, data []byte) (in *Instance, err error) {
+	defer func() {
+		// Records that are each well formed may still not fit the process or one another.
+		if recover() != nil {
+			in, err = nil, codec.ErrDamaged
+		}
+	}()
+	d := decoder{in: &Instance{process: process}, frames: map[int]*storedFrame{}, scopes: scopes.NewLoader(process)}
+	c := codec.Reader(data)
+	for c.More() {
+		d.read(c)
+	}
+	if c.Err() != nil {
+		return nil, c.Err()
+	}
+	if err := d.link(); err != nil {
+		return nil, err
+	}
+	d.in.index()
+	return d.in, nil
+}
+
+func (d *decoder) read(c *codec.Coder) {
+	switch c.Kind(0) {
+	case headerRecord:
+		d.in.header = header{}
+		h := storedHeader{header: &d.in.header}
+		h.code(c)
+		d.failed, d.stack = h.failed, append(d.stack[:h.keptStack], h.pushed...)
+	case frameRecord:
+		f := &storedFrame{frame: &frame{stored: true}}
+		f.code(c)
+		if earlier := d.frames[f.id]; earlier != nil {
+			f.frame.cells = earlier.frame.cells
+		}
+		for _, cell := range f.cells {
+			f.frame.cells.put(cell.cellKey, cell.value)
+		}
+		d.frames[f.id] = f
+	case goneRecord:
+		var id int
+		codeGone(c, &id)
+		delete(d.frames, id)
+	case scopeRecord:
+		d.scopes.Read(c)
+	default:
+		c.Fail(codec.ErrDamaged)
+	}
+}
+
+// link turns ids back into pointers.
+func (d *decoder) link() error {
+	in := d.in
+	byID, err := d.scopes.Finish(&in.scopes)
+	if err != nil {
+		return err
+	}
+	keep := func(id int) *scopes.Scope {
+		if id != 0 {
+			byID[id].Keep()
+		}
+		return byID[id]
+	}
+	for _, id := range slices.Sorted(maps.Keys(d.frames)) {
+		stored := d.frames[id]
+		f := stored.frame
+		f.activity, f.scope, f.own, f.undone = in.process.Activities[stored.activity], byID[stored.scope], keep(stored.own), keep(stored.undone)
+		switch {
+		case in.root == nil:
+			in.root = f
+		case stored.parent >= id:
+			return codec.ErrDamaged
+		default:
+			d.frames[stored.parent].frame.adopt(f)
+		}
+	}
+	for _, id := range d.stack {
+		f := &frame{gone: true}
+		if stored := d.frames[id]; stored != nil {
+			f = stored.frame
+		}
+		f.scheduled = true
+		in.stack = append(in.stack, f)
+	}
+	in.changes.keptStack = len(in.stack)
+	if d.failed != 0 {
+		in.failed = d.frames[d.failed].frame
+	}
+	if in.scopes.Root() == nil || (in.root == nil) != (in.ending != "") {
+		return codec.ErrDamaged
+	}
+	return nil
+}
+
+// index builds the indexes over the frames and scopes.
+func (in *Instance) index() {
+	for scope := range in.scopes.All {
+		for _, set := range scope.Def.Sets {
+			if state := scope.Key(set); state.Held {
+				in.hold(correlation.Key(state.Key))
+			}
+		}
+	}
+	if in.root != nil {
+		in.root.walk(func(f *frame) bool {
+			in.indexFrame(f)
+			return true
+		})
+	}
+	slices.SortFunc(in.turn.line, func(a, b *frame) int { return cmp.Compare(a.ticket, b.ticket) })
+}
+
+func (in *Instance) indexFrame(f *frame) {
+	if f.planned() {
+		heap.Push(&in.agenda, f)
+	}
+	in.turn.taken = in.turn.taken || f.locked
+	switch {
+	case f.phase == calling:
+		in.awaitAnswer(f)
+	case f.job == listening && f.phase != begun:
+		in.file(f)
+		if f.listed = f.phase == unchecked; f.listed {
+			in.mailbox.unchecked = append(in.mailbox.unchecked, f)
+		}
+	case f.ticket != 0:
+		in.turn.line = append(in.turn.line, f)
+	case f.scheduled || f == in.failed:
+	case f.job == eliminating:
+		in.awaitBlocker(f)
+	case f.phase == pending:
+		in.awaitLinks(f, f.activity.Targets)
+	case f.phase == begun && f.scopeDef() != nil:
+		in.awaitLinks(f, f.scopeDef().Entries)
+	}
+}

@@ -1,0 +1,50 @@
+package interp
+
+import (
+	"time"
+
+	"github.com/segno/segno/correlation"
+	"github.com/segno/segno/expr"
+)
+
+// Effects is what a step wants done. The engine stores it with the new state, and only then calls and replies.
+type Effects struct {
+	Calls []Call
+	// Unwanted lists calls that need not be made if they have not begun. The instance may still wait for their Answer.
+	Unwanted []int
+	Replies  []Reply
+	// Consumed lists the held messages that the instance took.
+	Consumed []int64
+	// Claimed and Released list the keys that changed hands in the step, by whether the instance holds them now.
+	Claimed, Released []correlation.Key
+	History           []Entry
+}
+
+// Call is one attempt of an invoke.
+type Call struct {
+	// Order identifies the attempt, and places its answer among the events of one instant.
+	Order              int
+	Partner, Operation string
+	Message            expr.Value
+	// Key is the idempotency key.
+	Key     string
+	Attempt int
+	Timeout time.Duration
+}
+
+// Reply answers a request.
+type Reply struct {
+	Message   int64
+	Operation string
+	Value     expr.Value
+	Fault     *expr.Fault
+}
+
+// Question is what a step must know to go on. It has Keys or Selectors, never both.
+type Question struct {
+	// Keys asks which of these keys another instance holds. Answer with Step.Taken.
+	Keys []correlation.Key
+	// Selectors asks, for each, for the oldest message held for this instance that it accepts and that
+	// the step has not consumed. Answer with Step.Offer.
+	Selectors []correlation.Selector
+}

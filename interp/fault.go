@@ -1,0 +1,147 @@
+package interp
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/segno/segno/dsl"
+	"github.com/segno/segno/expr"
+)
+
+// raised is a fault on its way up.
+type raised struct {
+	fault *expr.Fault
+	// thrown: a throw or rethrow raised it, so a handler that it ends has ended as its author meant.
+	thrown bool
+	// forced: an operator has said to let it go, whatever undo that drops.
+	forced bool
+}
+
+func (r *raised) Error() string { return r.fault.Error() }
+
+func raisedFrom(err error) *raised {
+	if r, ok := errors.AsType[*raised](err); ok {
+		return r
+	}
+	return &raised{fault: expr.AsFault(err, expr.SubLanguageExecutionFault)}
+}
+
+func (s *Step) runThrow(f *frame, throw *dsl.Throw) error {
+	data, err := throw.With.Eval(s.envOf(f.scope))
+	if err != nil {
+		return err
+	}
+	fault := &expr.Fault{Name: throw.Fault, Data: data}
+	if throw.Message != nil {
+		message, err := throw.Message.Eval(s.envOf(f.scope))
+		if err != nil {
+			return err
+		}
+		fault.Message = expr.Text(message)
+	}
+	return &raised{fault: fault, thrown: true}
+}
+
+// runRethrow takes the fault from the handled scope, as the handler may have changed its variable.
+func (s *Step) runRethrow(f *frame) error {
+	for !f.hasRole(dsl.FaultScope) {
+		f = f.parent
+	}
+	return &raised{fault: f.parent.fault.fault, thrown: true}
+}
+
+// raise makes a frame fail. The frame is left in a phase from which it can be run again.
+func (s *Step) raise(f *frame, r *raised) {
+	if !f.activity.Implicit && f.parent != nil {
+		s.record(f.activity, Entry{Kind: EntryFaulted, Fault: r.fault})
+	}
+	if r.forced || !s.dropsUndo(f, r) {
+		s.propagate(f, r)
+		return
+	}
+	f.escaped, s.in.failed = r, f
+	s.in.touch(f)
+	s.suspend(fmt.Sprintf("an undo failed at %s (line %d) with %v", f.activity.Label, f.activity.Pos.Line, r.fault))
+}
+
+// propagate hands a frame's fault to the nearest frame that can deal with one.
+func (s *Step) propagate(f *frame, r *raised) {
+	f.phase = failed
+	s.in.touch(f)
+	if f.stopping {
+		s.leave(f)
+		return
+	}
+	for ; f.parent != nil; f = f.parent {
+		switch parent := f.parent; {
+		case parent.scopeDef() != nil && parent.phase == running:
+			s.faultScope(parent, r)
+			return
+		case parent.scopeDef() != nil || parent.job == undoing:
+			// f is its handler.
+			parent.escaped = r
+			s.in.touch(parent)
+			s.leave(f)
+			return
+		}
+	}
+	s.end(Faulted, r.fault)
+}
+
+// dropsUndo foresees whether a frame's fault would leave a compensation handler and then reach no fault handler.
+func (s *Step) dropsUndo(f *frame, r *raised) bool {
+	if f.handlerAround() == nil {
+		return false
+	}
+	left := false
+	for ; f.parent != nil; f = f.parent {
+		left = left || f.hasRole(dsl.CompensationScope)
+		parent := f.parent
+		switch {
+		case f.stopping:
+			return left
+		case parent.scopeDef() == nil:
+		case parent.phase == catching && r.thrown && !left:
+			// To retry a throw would be useless. The scope will fail with this fault, and can be retried whole.
+			return false
+		case parent.phase == running:
+			if _, again, _ := s.scopeRetry(parent, r.fault); again {
+				return left
+			}
+			if catch, _ := s.catchFor(parent, r.fault); catch != nil {
+				return false
+			}
+		}
+	}
+	return left
+}
+
+// handlerAround returns the frame of the nearest compensation handler that the frame is, or is in.
+func (f *frame) handlerAround() *frame {
+	for f != nil && !f.hasRole(dsl.CompensationScope) {
+		f = f.parent
+	}
+	return f
+}
+
+// catchFor returns the scope's first handler for a fault, if it has one.
+func (s *Step) catchFor(f *frame, fault *expr.Fault) (*dsl.Catch, error) {
+	for _, catch := range f.own.Def.Catches {
+		if catch.Faults != nil && !slices.Contains(catch.Faults, fault.Name) {
+			continue
+		}
+		if catch.When == nil {
+			return catch, nil
+		}
+		env := s.envOf(f.own)
+		env.fault = fault
+		switch matches, err := catch.When.Test(env); {
+		case err != nil:
+			return nil, err
+		case matches:
+			return catch, nil
+		}
+	}
+	return nil, nil
+}

@@ -1,0 +1,157 @@
+package interp
+
+import (
+	"errors"
+	"maps"
+	"slices"
+	"strconv"
+	"time"
+
+	"github.com/segno/segno/dsl"
+	"github.com/segno/segno/expr"
+	"github.com/segno/segno/scopes"
+)
+
+// call is the state of an invoke, from its first attempt on.
+type call struct {
+	request expr.Value
+	timeout time.Duration
+	// key makes the idempotency key, with the instance's id.
+	key int
+	// order identifies the latest attempt, whose outcome is in the rest.
+	order      int
+	answer     expr.Value
+	fault      *expr.Fault
+	retryAfter time.Duration
+}
+
+func (s *Step) runInvoke(f *frame, invoke *dsl.Invoke) error {
+	switch {
+	case f.phase == begun:
+		if err := s.prepareCall(f, invoke); err != nil {
+			return err
+		}
+		s.attempt(f)
+	case !f.rang:
+	case f.phase == pausing:
+		s.attempt(f)
+	case f.call.fault != nil:
+		return s.attemptFailed(f, invoke)
+	default:
+		return s.attemptSucceeded(f, invoke)
+	}
+	return nil
+}
+
+func (s *Step) prepareCall(f *frame, invoke *dsl.Invoke) error {
+	request, err := invoke.With.Eval(s.envOf(f.scope))
+	if err != nil {
+		return err
+	}
+	timeout, err := s.span(f.scope, invoke.Timeout)
+	if err != nil {
+		return err
+	}
+	if err := s.correlate(f.scope, invoke.Correlations, request, nil); err != nil {
+		return err
+	}
+	f.call, f.round = &call{request: request, timeout: timeout}, 0
+	f.call.key = s.keyFor(f)
+	return nil
+}
+
+func (s *Step) attempt(f *frame) {
+	f.phase, f.rang = calling, false
+	f.round++
+	f.call.order, f.call.fault = s.in.nextOrder(), nil
+	s.in.awaitAnswer(f)
+	c := s.in.callOf(f)
+	s.Calls = append(s.Calls, c)
+	s.record(f.activity, Entry{Kind: EntryCalled, Value: c.Message})
+}
+
+func (in *Instance) awaitAnswer(f *frame) {
+	if in.calls == nil {
+		in.calls = map[int]*frame{}
+	}
+	in.calls[f.call.order] = f
+}
+
+func (in *Instance) callOf(f *frame) Call {
+	invoke := f.activity.Kind.(*dsl.Invoke)
+	return Call{
+		Order: f.call.order, Partner: invoke.Partner, Operation: invoke.Operation, Message: f.call.request,
+		Key: in.id + "-" + strconv.Itoa(f.call.key), Attempt: f.round, Timeout: f.call.timeout,
+	}
+}
+
+// Calling reports whether the instance waits for the answer to any call.
+func (in *Instance) Calling() bool { return len(in.calls) > 0 }
+
+// Calls returns the calls whose answers the instance waits for, oldest first.
+func (in *Instance) Calls() []Call {
+	var calls []Call
+	for _, order := range slices.Sorted(maps.Keys(in.calls)) {
+		calls = append(calls, in.callOf(in.calls[order]))
+	}
+	return calls
+}
+
+func (s *Step) attemptFailed(f *frame, invoke *dsl.Invoke) error {
+	fault := f.call.fault
+	s.record(f.activity, Entry{Kind: EntryAnswered, Fault: fault})
+	if f.stopping {
+		s.rememberKey(f)
+		s.leaveStopped(f)
+		return nil
+	}
+	wait, again, err := s.retryWait(f.scope, invoke.Retry, f.round, fault)
+	if again {
+		s.pause(f, max(wait, f.call.retryAfter), fault)
+		return nil
+	}
+	s.rememberKey(f)
+	f.phase, f.call, f.rang = begun, nil, false
+	if err != nil {
+		return err
+	}
+	return fault
+}
+
+func (s *Step) attemptSucceeded(f *frame, invoke *dsl.Invoke) error {
+	answer := f.call.answer
+	var err error
+	if !f.stopping {
+		if err = s.correlate(f.scope, invoke.ResponseCorrelations, answer, nil); errors.Is(err, errAsked) {
+			return err
+		}
+	}
+	s.record(f.activity, Entry{Kind: EntryAnswered, Value: answer})
+	// Even if the answer breaks a correlation, the call took effect and its undo is owed.
+	if f.parent.hasRole(dsl.InvokeScope) {
+		f.parent.own.Set(scopes.RequestSlot, f.call.request)
+		f.parent.own.Set(scopes.AnswerSlot, answer)
+	}
+	f.phase, f.call, f.rang = begun, nil, false
+	switch {
+	case f.stopping:
+		s.leaveStopped(f)
+		return nil
+	case err != nil:
+		return err
+	}
+	store(f.scope, invoke.Into, answer)
+	return s.complete(f)
+}
+
+// stopInvoke reports whether an invoke that is told to stop must first learn its outcome, to undo a success.
+func (s *Step) stopInvoke(f *frame) bool {
+	if f.phase == pausing || !f.parent.hasRole(dsl.InvokeScope) || f.parent.own.Def.Compensation == nil {
+		s.rememberKey(f)
+		return false
+	}
+	if f.phase == calling {
+		s.Unwanted = append(s.Unwanted, f.call.order)
+	}
+	return true
+}

@@ -1,0 +1,131 @@
+package interp
+
+import (
+	"github.com/segno/segno/correlation"
+	"github.com/segno/segno/expr"
+	"github.com/segno/segno/expr/codec"
+)
+
+// This file is the stored format of an instance. A tag, once released, keeps its meaning.
+
+// The kinds of record. A later record of a frame or scope overrides an earlier one.
+const (
+	headerRecord = iota + 1
+	frameRecord
+	goneRecord
+	scopeRecord
+)
+
+// storedHeader is a header, with frames by their ids.
+type storedHeader struct {
+	*header
+	failed int
+	// The stack is its first keptStack frames as before, then pushed. A frame that has gone is 0.
+	keptStack int
+	pushed    []int
+}
+
+func (h *storedHeader) code(c *codec.Coder) {
+	codec.String(c, 1, &h.id)
+	codec.Int(c, 2, &h.serial)
+	codec.Int(c, 3, &h.order)
+	c.Time(4, &h.now)
+	codec.String(c, 5, &h.ending)
+	c.Value(6, &h.output)
+	c.Fault(7, &h.fault)
+	codec.String(c, 8, &h.suspension)
+	codec.Int(c, 9, &h.failed)
+	codec.Optional(c, 10, &h.starter, codeMessage)
+	c.Bool(11, &h.unborn)
+	c.Bool(12, &h.addressed)
+	codec.Int(c, 13, &h.keptStack)
+	codec.List(c, 14, &h.pushed, func(c *codec.Coder, id *int) { codec.Int(c, 1, id) })
+	c.End()
+}
+
+func codeMessage(c *codec.Coder, m *Message) {
+	codec.Int(c, 1, &m.ID)
+	codec.String(c, 2, &m.Operation)
+	c.Value(3, &m.Body)
+	codec.List(c, 4, &m.Keys, func(c *codec.Coder, key *correlation.Key) { codec.String(c, 1, key) })
+}
+
+// storedFrame is a frame, with other things by their ids, and only the cells that changed since the record before.
+type storedFrame struct {
+	*frame
+	activity, parent, scope, own, undone int
+	cells                                []storedCell
+}
+
+type storedCell struct {
+	cellKey
+	value expr.Value
+}
+
+func (f *storedFrame) code(c *codec.Coder) {
+	codec.Int(c, 1, &f.id)
+	codec.Int(c, 2, &f.job)
+	codec.Int(c, 3, &f.activity)
+	codec.Int(c, 4, &f.phase)
+	codec.Int(c, 5, &f.parent)
+	codec.Int(c, 6, &f.scope)
+	codec.Int(c, 7, &f.own)
+	codec.Int(c, 8, &f.undone)
+	codec.Int(c, 9, &f.index)
+	codec.Int(c, 10, &f.round)
+	c.Time(11, &f.due.Time)
+	codec.Int(c, 12, &f.due.Order)
+	c.Bool(13, &f.rang)
+	c.Bool(14, &f.stopping)
+	c.Bool(15, &f.rerun)
+	codec.Int(c, 16, &f.ticket)
+	c.Bool(17, &f.locked)
+	codec.Optional(c, 18, &f.fault, codeRaised)
+	codec.Optional(c, 19, &f.escaped, codeRaised)
+	codec.Optional(c, 20, &f.call, codeCall)
+	codec.Optional(c, 21, &f.loop, codeLoop)
+	codec.Optional(c, 22, &f.period, codePeriod)
+	codec.List(c, 23, &f.links, func(c *codec.Coder, state *linkState) { codec.Int(c, 1, state) })
+	codec.List(c, 24, &f.cells, func(c *codec.Coder, cell *storedCell) {
+		codec.Int(c, 1, &cell.index)
+		codec.String(c, 2, &cell.digest)
+		c.Value(3, &cell.value)
+	})
+	c.End()
+}
+
+func codeRaised(c *codec.Coder, r *raised) {
+	c.Fault(1, &r.fault)
+	c.Bool(2, &r.thrown)
+	c.Bool(3, &r.forced)
+}
+
+func codeCall(c *codec.Coder, call *call) {
+	c.Value(1, &call.request)
+	codec.Int(c, 2, &call.timeout)
+	codec.Int(c, 3, &call.key)
+	codec.Int(c, 4, &call.order)
+	c.Value(5, &call.answer)
+	c.Fault(6, &call.fault)
+	codec.Int(c, 7, &call.retryAfter)
+}
+
+func codeLoop(c *codec.Coder, l *loop) {
+	codec.Int(c, 1, &l.from)
+	codec.Int(c, 2, &l.total)
+	codec.Int(c, 3, &l.limit)
+	codec.Int(c, 4, &l.needed)
+	codec.Int(c, 5, &l.successes)
+}
+
+func codePeriod(c *codec.Coder, p *period) {
+	c.Time(1, &p.first)
+	codec.Int(c, 2, &p.every.Months)
+	codec.Int(c, 3, &p.every.Days)
+	codec.Int(c, 4, &p.every.Clock)
+}
+
+func codeGone(c *codec.Coder, id *int) {
+	codec.Int(c, 1, id)
+	c.End()
+}

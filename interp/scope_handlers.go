@@ -1,0 +1,147 @@
+package interp
+
+import (
+	"time"
+
+	"github.com/segno/segno/dsl"
+	"github.com/segno/segno/expr"
+)
+
+// raiseIn raises a fault that comes from a running scope itself, not from one of its activities.
+func (s *Step) raiseIn(f *frame, err error) {
+	r := raisedFrom(err)
+	s.record(f.activity, Entry{Kind: EntryFaulted, Fault: r.fault})
+	s.faultScope(f, r)
+}
+
+// faultScope stops a scope's work. The fault is handled once all of that has left.
+func (s *Step) faultScope(f *frame, r *raised) {
+	f.fault = r
+	s.drain(f, faulting)
+}
+
+func (s *Step) drain(f *frame, then phase) {
+	f.phase = then
+	s.in.unplan(f)
+	s.stopChildren(f)
+	s.resumeOnceIdle(f)
+}
+
+func (s *Step) handleFault(f *frame) {
+	_, again, err := s.scopeRetry(f, f.fault.fault)
+	var catch *dsl.Catch
+	if err == nil && !again {
+		catch, err = s.catchFor(f, f.fault.fault)
+	}
+	if err != nil {
+		f.fault = raisedFrom(err)
+		s.record(f.activity, Entry{Kind: EntryFaulted, Fault: f.fault.fault})
+	}
+	switch {
+	case again:
+		s.compensateInner(f, retrying)
+	case catch == nil:
+		s.compensateInner(f, compensating)
+	default:
+		f.phase = catching
+		if !catch.Keep {
+			f.own.Owe()
+		}
+		s.record(catch.Do, Entry{Kind: EntryCaught, Fault: f.fault.fault})
+		s.spawn(f, catch.Do)
+	}
+}
+
+// compensateInner is what every handler does by default. Around an invoke, it undoes a call that succeeded all the same.
+func (s *Step) compensateInner(f *frame, during phase) {
+	f.phase = during
+	if def := f.own.Def; def.Role == dsl.InvokeScope && def.Compensation != nil && callSucceeded(f.own) {
+		s.record(f.activity, Entry{Kind: EntryCompensating})
+		s.spawn(f, def.Compensation)
+		return
+	}
+	s.undo(f, f.own)
+}
+
+func (s *Step) scopeRetry(f *frame, fault *expr.Fault) (wait time.Duration, again bool, err error) {
+	return s.retryWait(f.scope, f.own.Def.Retry, f.round, fault)
+}
+
+// afterHandler goes on from a fault or termination handler, written or default, that has ended.
+func (s *Step) afterHandler(f *frame, def *dsl.Scope) error {
+	switch {
+	case f.phase == cleaning && f.parent == nil:
+		s.end(Cancelled, nil)
+		return nil
+	case f.escaped != nil:
+		return s.failScope(f, def, f.escaped)
+	case f.stopping:
+		s.leaveStopped(f)
+		return nil
+	case f.phase == compensating:
+		return s.failScope(f, def, f.fault)
+	case f.phase == retrying:
+		return s.pauseScope(f, def)
+	}
+	result, err := s.conclude(f, def)
+	if err != nil {
+		return s.failScope(f, def, raisedFrom(err))
+	}
+	return s.completeScope(f, result)
+}
+
+// failScope passes a fault on. If it is a mishap in a handler that was to undo the scope's work, what is
+// not yet undone goes to the scope around; the process, having none, undoes it itself.
+func (s *Step) failScope(f *frame, def *dsl.Scope, r *raised) error {
+	owing := r == f.escaped && !r.thrown && !r.forced && f.own.Owing()
+	f.escaped = nil
+	if f.parent == nil {
+		if !owing || f.phase != catching {
+			return r
+		}
+		f.fault = r
+		s.compensateInner(f, compensating)
+		return nil
+	}
+	if owing && leavesUndo(def) {
+		f.own.InstallRemainder(s.in.nextSerial())
+	}
+	s.closeScope(f, r.fault)
+	f.phase, f.round, f.fault = begun, 0, nil
+	return r
+}
+
+func (s *Step) pauseScope(f *frame, def *dsl.Scope) error {
+	fault := f.fault.fault
+	wait, _, err := s.scopeRetry(f, fault)
+	if err != nil {
+		return s.failScope(f, def, raisedFrom(err))
+	}
+	s.closeScope(f, fault)
+	s.resetLinks(f)
+	f.fault, f.rerun = nil, true
+	s.pause(f, wait, fault)
+	return nil
+}
+
+// stopScope reports whether a scope that is told to stop has something to do first. As in WS-BPEL, one
+// that is already dealing with a fault finishes that, and its termination handler does not run.
+func (s *Step) stopScope(f *frame) bool {
+	switch f.phase {
+	case running:
+		s.drain(f, terminating)
+		return true
+	case faulting, catching, compensating, retrying:
+		return true
+	}
+	return false
+}
+
+func (s *Step) cleanUp(f *frame, def *dsl.Scope) {
+	if def.Termination == nil {
+		s.compensateInner(f, cleaning)
+		return
+	}
+	f.phase = cleaning
+	s.spawn(f, def.Termination)
+}

@@ -1,0 +1,123 @@
+package interp
+
+import (
+	"errors"
+	"slices"
+
+	"github.com/segno/segno/correlation"
+)
+
+// stepBudget is how many activities a step starts before it yields, so that other instances get their turn.
+const stepBudget = 1000
+
+// errAsked is returned by work that has set the step's Question. It has changed nothing, and runs again after the answer.
+var errAsked = errors.New("the step waits for an answer")
+
+// Step is the handling of one event. It is over when Question is nil.
+type Step struct {
+	Effects
+	Question *Question
+
+	in     *Instance
+	budget int
+	// horizon is the last moment on the agenda that this step may reach.
+	horizon Moment
+	// floor is the height of the stack that an earlier step left unfinished. The event interrupts that work.
+	floor     int
+	mailFirst bool
+
+	// ready has the frames that the running one has scheduled, and woken those of other branches, which run after them.
+	ready, woken []*frame
+
+	taken       map[correlation.Key]bool
+	changedKeys []correlation.Key
+	asked       []*frame
+	offers      offers
+	consumed    map[int64]bool
+
+	env env
+}
+
+// Handle begins the step for an event that happens at a moment. The moment's Order is the highest given out so far.
+func (in *Instance) Handle(at Moment, event Event) *Step {
+	s := &Step{in: in, budget: stepBudget}
+	if in.Status().Ended() {
+		return s
+	}
+	s.History = make([]Entry, 0, 8)
+	in.order = max(in.order, at.Order)
+	if at.Time.After(in.now) {
+		in.now = at.Time
+	}
+	event.apply(s)
+	s.run()
+	return s
+}
+
+func (s *Step) run() {
+	s.Question = nil
+	for s.stackReady(); s.Question == nil && s.advance(); {
+		s.stackReady()
+	}
+	if s.Question == nil {
+		s.returnOffers()
+		s.sortKeys()
+	}
+}
+
+// advance does the next thing, and reports whether there was one. Work runs until it waits; only then
+// does the instance take a message or something off its agenda, one at a time.
+func (s *Step) advance() bool {
+	in := s.in
+	switch {
+	case in.ending != "" || in.suspension != "":
+		return false
+	case len(in.stack) > s.floor:
+		f := in.stack[len(in.stack)-1]
+		// A yield comes only before an activity, so nothing can come between finished work and its handler's installation.
+		if s.budget <= 0 && f.phase == pending && !f.gone {
+			return false
+		}
+		in.pop()
+		s.runFrame(f)
+	case (s.floor == 0 || s.mailFirst) && s.deliver():
+	case len(in.agenda) > 0 && in.agenda[0].due.Compare(s.horizon) <= 0:
+		s.ring()
+	case s.floor > 0:
+		s.floor = 0
+	default:
+		return false
+	}
+	return true
+}
+
+// schedule has a frame run next. Frames scheduled together run in that order, each until it waits.
+func (s *Step) schedule(f *frame) {
+	if !f.scheduled {
+		f.scheduled = true
+		s.ready = append(s.ready, f)
+	}
+}
+
+// wake has a frame run once the branch that is running waits.
+func (s *Step) wake(f *frame) {
+	if !f.scheduled {
+		f.scheduled = true
+		s.woken = append(s.woken, f)
+	}
+}
+
+func (s *Step) stackReady() {
+	slices.Reverse(s.woken)
+	slices.Reverse(s.ready)
+	s.in.stack = append(append(s.in.stack, s.woken...), s.ready...)
+	s.ready, s.woken = s.ready[:0], s.woken[:0]
+}
+
+func (in *Instance) pop() {
+	top := len(in.stack) - 1
+	in.stack[top].scheduled = false
+	in.stack[top] = nil
+	in.stack = in.stack[:top]
+	in.changes.keptStack = min(in.changes.keptStack, top)
+}

@@ -1,0 +1,97 @@
+// Package memory is a store that keeps everything in memory, and so loses it when the program ends.
+package memory
+
+import (
+	"context"
+	"slices"
+	"sync"
+	"sync/atomic"
+
+	"github.com/segno/segno/store"
+)
+
+// Store implements store.Store.
+type Store struct {
+	attached atomic.Bool
+	mu       sync.RWMutex
+	tables   tables
+}
+
+// tables is the data, and also the transaction: it writes in place, and keeps a list of how to take each write back.
+type tables struct {
+	instances   map[int64]*instance
+	instanceIDs ids
+	wakes       timeline
+	holders     map[name]int64
+
+	messages   map[int64]store.Message
+	messageIDs ids
+	held       map[mailbox]ids
+	heldCounts map[name]int
+	expiries   timeline
+	originals  map[name]int64
+
+	undo []func()
+}
+
+// name is a key, an operation or an identity, within a process.
+type name struct{ process, name string }
+
+// New returns an empty store.
+func New() *Store {
+	return &Store{tables: tables{
+		instances: map[int64]*instance{}, holders: map[name]int64{}, messages: map[int64]store.Message{},
+		held: map[mailbox]ids{}, heldCounts: map[name]int{}, originals: map[name]int64{},
+	}}
+}
+
+// Attach implements store.Store.
+func (s *Store) Attach() (func(), error) {
+	if s.attached.Swap(true) {
+		return nil, store.ErrInUse
+	}
+	return func() { s.attached.Store(false) }, nil
+}
+
+// View implements store.Store.
+func (s *Store) View(ctx context.Context, read func(store.Reader) error) error {
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	s.mu.RLock()
+	defer s.mu.RUnlock()
+	return read(&s.tables)
+}
+
+// Update implements store.Store.
+func (s *Store) Update(ctx context.Context, write func(store.Tx) error) error {
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	t := &s.tables
+	err := write(t)
+	if err != nil {
+		for _, undo := range slices.Backward(t.undo) {
+			undo()
+		}
+	}
+	clear(t.undo)
+	t.undo = t.undo[:0]
+	return err
+}
+
+func (t *tables) LastIDs() (instance, message int64, err error) {
+	return t.instanceIDs.last(), t.messageIDs.last(), nil
+}
+
+// put sets an entry of a map, or deletes it if the value is zero.
+func put[K, V comparable](m map[K]V, key K, value V) {
+	var zero V
+	if value == zero {
+		delete(m, key)
+	} else {
+		m[key] = value
+	}
+}

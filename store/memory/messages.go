@@ -1,0 +1,99 @@
+package memory
+
+import (
+	"github.com/segno/segno/store"
+)
+
+// mailbox names a list of held messages. That with no operation has all those under its key.
+type mailbox struct{ process, key, operation string }
+
+func (t *tables) PutMessage(m store.Message) error {
+	old := t.messages[m.ID]
+	identity := name{m.Process, m.Identity}
+	original := t.originals[identity]
+	t.setMessage(m.ID, m)
+	if m.Identity != "" {
+		t.originals[identity] = max(original, m.ID)
+	}
+	t.undo = append(t.undo, func() {
+		t.setMessage(m.ID, old)
+		put(t.originals, identity, original)
+	})
+	return nil
+}
+
+// setMessage replaces a message, and removes it if next is the zero Message.
+func (t *tables) setMessage(id int64, next store.Message) {
+	old, existed := t.messages[id]
+	t.indexHeld(old, ids.without, -1)
+	t.indexHeld(next, ids.with, +1)
+	expiry := mark{id: id}
+	if next.Fate == store.Held {
+		expiry.at = next.Expires
+	}
+	t.expiries.set(expiry)
+	if next.ID == 0 {
+		delete(t.messages, id)
+		t.messageIDs = t.messageIDs.without(id)
+		return
+	}
+	t.messages[id] = next
+	if !existed {
+		t.messageIDs = t.messageIDs.with(id)
+	}
+}
+
+func (t *tables) indexHeld(m store.Message, change func(ids, int64) ids, count int) {
+	if m.Fate != store.Held {
+		return
+	}
+	operation := name{m.Process, m.Operation}
+	put(t.heldCounts, operation, t.heldCounts[operation]+count)
+	keys := m.Keys
+	if m.Address != "" {
+		keys = []string{m.Address}
+	}
+	for _, key := range keys {
+		for _, box := range [...]mailbox{{m.Process, key, m.Operation}, {m.Process, key, ""}} {
+			if t.held[box] = change(t.held[box], m.ID); len(t.held[box]) == 0 {
+				delete(t.held, box)
+			}
+		}
+	}
+}
+
+func (t *tables) Message(id int64) (store.Message, error) {
+	if m, ok := t.messages[id]; ok {
+		return m, nil
+	}
+	return store.Message{}, store.ErrNotFound
+}
+
+func (t *tables) Messages(q store.MessageQuery) ([]store.Message, error) {
+	var found []store.Message
+	for _, id := range t.messageIDs.after(q.After) {
+		if m := t.messages[id]; matches(q.Process, m.Process) && matches(q.Fate, m.Fate) {
+			if found = append(found, m); len(found) == q.Limit {
+				break
+			}
+		}
+	}
+	return found, nil
+}
+
+func (t *tables) NextHeld(process, key, operation string, after int64) (store.Message, error) {
+	if later := t.held[mailbox{process, key, operation}].after(after); len(later) > 0 {
+		return t.messages[later[0]], nil
+	}
+	return store.Message{}, nil
+}
+
+func (t *tables) CountHeld(process, operation string) (int, error) {
+	return t.heldCounts[name{process, operation}], nil
+}
+
+func (t *tables) NextExpiry() (store.Message, error) { return t.messages[t.expiries.first()], nil }
+
+func (t *tables) Original(process, identity string) (store.Message, error) {
+	return t.messages[t.originals[name{process, identity}]], nil
+}

@@ -1,0 +1,94 @@
+package store
+
+import "time"
+
+// Instance is what a store knows of an instance without reading its state.
+type Instance struct {
+	// ID rises with the order of starting.
+	ID               int64
+	Process, Version string
+	Status           string
+	Started, Ended   time.Time
+	// Reason says why it is suspended, and Unreadable that this is because its state could not be read.
+	Reason     string
+	Unreadable bool
+
+	// Wake is when it next has something to do, or zero. WakeOrder orders wakes at one time.
+	Wake      time.Time
+	WakeOrder int
+	// Calling is true while it waits for an answer, so that its calls can be made again after a restart.
+	Calling bool
+
+	// WholeBytes is the size of its last whole state, and AppendedBytes that of what was appended since.
+	WholeBytes, AppendedBytes int
+	// Entries counts its history, including what was dropped.
+	Entries int
+}
+
+// Change is what one step writes with an instance. Any part may be empty.
+type Change struct {
+	// State replaces the instance's state or, with Append, is added to its end.
+	State  []byte
+	Append bool
+	// History is added to the instance's history.
+	History HistoryRecord
+	// The records whose entries are all from DropFrom up to but not including DropTo are removed.
+	DropFrom, DropTo int
+}
+
+// HistoryRecord has the entries of one step, which are numbered from First.
+type HistoryRecord struct {
+	First, Count int
+	Time         time.Time
+	Data         []byte
+}
+
+// InstanceQuery selects instances. A field that is zero selects all.
+type InstanceQuery struct {
+	Process, Status string
+	Calling         bool
+	After           int64
+	Limit           int
+}
+
+// Fate is what became of a message.
+type Fate string
+
+// The fates. Only Held is not final, though a dead message can be sent again.
+const (
+	Consumed Fate = "consumed"
+	Held     Fate = "held"
+	Dead     Fate = "dead"
+	Refused  Fate = "refused"
+	Ignored  Fate = "ignored"
+)
+
+// Message is a message that was sent to a process.
+type Message struct {
+	// ID rises with the order of arrival.
+	ID                 int64
+	Process, Operation string
+	Body               []byte
+	Arrived            time.Time
+	Fate               Fate
+	// Instance is the one that it is addressed to, was held for, or was consumed by.
+	Instance int64
+
+	// While it is held, it is found under Address if it has one, and otherwise under each of its Keys.
+	Keys    []string
+	Address string
+	// Expires is when it has waited too long for an instance, or zero.
+	Expires time.Time
+	// Identity is what a repeat of it would have too, or empty.
+	Identity string
+	// Outcome is its reply, or the reason why it is refused or dead. It is nil until there is one.
+	Outcome []byte
+}
+
+// MessageQuery selects messages. A field that is zero selects all.
+type MessageQuery struct {
+	Process string
+	Fate    Fate
+	After   int64
+	Limit   int
+}
