@@ -31,6 +31,7 @@ type xmlSlot struct {
 
 // CompileXML compiles the text of a $xml. It is parsed now, so that no value can change its structure.
 func CompileXML(text string, c *Context) (*Template, error) {
+	c = c.orEmpty()
 	segments, err := c.Language.splitHoles(text)
 	if err != nil {
 		return nil, err
@@ -169,11 +170,13 @@ func (o xmlOutline) compileError(syntax *xmltree.Error, c *Context) *CompileErro
 	if i == 0 {
 		return err
 	}
-	s, within := o.segments[i-1], offset-o.starts[i-1]
-	if s.hole {
-		err.Offset = s.offset - len("${")
-	} else {
+	switch s, within := o.segments[i-1], offset-o.starts[i-1]; {
+	case !s.hole:
 		err.Offset = s.offset + within + strings.Count(s.text[:within], "${") // each was written $${
+	case offset == len(o.text):
+		err.Offset = s.offset + len(s.text) + len("}")
+	default:
+		err.Offset = s.offset - len("${")
 	}
 	return err
 }

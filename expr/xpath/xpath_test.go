@@ -264,7 +264,7 @@ func TestVariables(t *testing.T) {
 		"sum($list)":                    "19",
 		"$list[last()]":                 "'4'",
 		"$list//. | $list/following::*": "'3' o n '1' n '2' '4'",
-		"$list[(/) or .. or id('x')]":     "o",
+		"$list[(/) or .. or id('x')]":   "o",
 		"t:twice($i) + t:twice(a/b)":    "8",
 		"*[t:twice(1)]":                 "d",
 		"$yes or $unset":                "true",
