@@ -100,7 +100,11 @@ func ToGo(v Value, into any) error {
 	} else if _, ok := into.(**xmltree.Node); ok && v != nil {
 		return fmt.Errorf("expected XML, not %s", TypeName(v))
 	}
-	decoder := json.NewDecoder(bytes.NewReader(JSON(v)))
+	size, ok := writtenSize(v)
+	if !ok {
+		return errUnwritable
+	}
+	decoder := json.NewDecoder(bytes.NewReader(appendJSON(make([]byte, 0, size), v)))
 	decoder.UseNumber()
 	return decoder.Decode(into)
 }

@@ -1,7 +1,9 @@
 package expr
 
 import (
+	"errors"
 	"fmt"
+	"math"
 	"slices"
 	"strconv"
 	"time"
@@ -11,8 +13,26 @@ import (
 )
 
 // JSON writes v with its keys sorted, and its times, durations and XML as strings.
-// A value that a process has built may be exponentially large: ask Size first.
-func JSON(v Value) []byte { return appendJSON(nil, v) }
+//
+// Shared lists can stand for more than any memory holds. In place of such a value JSON writes a
+// string that says so; where that will not do, as in a message, ask Size first.
+func JSON(v Value) []byte {
+	size, ok := writtenSize(v)
+	if !ok {
+		return appendJSONString(nil, "("+errUnwritable.Error()+")")
+	}
+	return appendJSON(make([]byte, 0, size), v)
+}
+
+var errUnwritable = errors.New("a value too large or too deeply nested to write")
+
+// writtenSize is Size with limits far beyond those of any message or state.
+func writtenSize(v Value) (int, bool) {
+	const limit = math.MaxInt32
+	m := measurer{left: limit, deepest: 8 * MaxDepth}
+	_, ok := m.measure(v, 0)
+	return limit - m.left, ok
+}
 
 func appendJSON(out []byte, v Value) []byte {
 	switch x := v.(type) {

@@ -9,7 +9,7 @@ import (
 // Size returns about how many bytes v takes as JSON or XML. It gives up, with ok false, as soon
 // as that passes limit or v nests deeper than MaxDepth.
 func Size(v Value, limit int) (bytes int, ok bool) {
-	m := measurer{left: limit}
+	m := measurer{left: limit, deepest: MaxDepth}
 	if _, ok := m.measure(v, 0); !ok {
 		return limit, false
 	}
@@ -33,8 +33,8 @@ func identityOf(container Value) identity {
 type measurement struct{ bytes, height int }
 
 type measurer struct {
-	left int
-	seen map[identity]measurement
+	left, deepest int
+	seen          map[identity]measurement
 }
 
 func (m *measurer) take(bytes int) bool {
@@ -68,11 +68,11 @@ func (m *measurer) measure(v Value, depth int) (height int, ok bool) {
 func (m *measurer) measureContainer(v Value, depth int) (height int, ok bool) {
 	if m.seen != nil {
 		if known, ok := m.seen[identityOf(v)]; ok {
-			return known.height, depth+known.height <= MaxDepth && m.take(known.bytes)
+			return known.height, depth+known.height <= m.deepest && m.take(known.bytes)
 		}
 	}
 	before := m.left
-	if depth >= MaxDepth || !m.take(len("[]")) {
+	if depth >= m.deepest || !m.take(len("[]")) {
 		return 0, false
 	}
 	part := func(v Value, punctuation int) bool {

@@ -22,7 +22,6 @@ type Value = any
 const MaxDepth = 256
 
 // Text returns v as it is interpolated: null, lists and maps as JSON, XML as its text.
-// Like JSON, it expects a value that Size accepts.
 func Text(v Value) string {
 	switch v := v.(type) {
 	case string:

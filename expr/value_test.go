@@ -229,6 +229,11 @@ func TestSizeAndEqualOnSharedLists(t *testing.T) {
 			t.Errorf("within %d: got %v", tc.limit, ok)
 		}
 	}
+	for _, v := range []Value{build(200, 2, 1), build(100_000, 1, 1)} {
+		if err := ToGo(v, new(any)); err == nil || !strings.Contains(Text(v), "too large or too deeply nested") {
+			t.Errorf("a value beyond writing gives %.40s, %v", Text(v), err)
+		}
+	}
 	if !Equal(build(200, 2, 1), build(200, 2, Decimal{"1.0"})) || Equal(build(200, 2, 1), build(200, 2, 2)) {
 		t.Error("exponential lists are compared wrongly")
 	}
