@@ -184,7 +184,7 @@ func remainder(_ *evaluation, a, b Value) (Value, error) {
 }
 
 // seriesCost is the price of a result that takes a series to compute: a logarithm or a root.
-const seriesCost = 20_000
+const seriesCost = 100_000
 
 func toThePower(e *evaluation, a, b Value) (Value, error) {
 	if !isNumeric(a) || !isNumeric(b) {
