@@ -111,9 +111,7 @@ func (b *builder) alias(y *yaml.Node, standIn *Node, depth int) *Node {
 func (b *builder) scalar(y *yaml.Node, n *Node) {
 	offset := b.offsetOf(y.Line, y.Column)
 	if y.Anchor != "" && !isEmpty(y) { // the position is the anchor's
-		for offset += 1 + len(y.Anchor); offset < len(b.text)-1 && isSpace(b.scanner.masked[offset]); {
-			offset++
-		}
+		offset = b.scanner.tokenFrom(offset + len("&") + len(y.Anchor))
 		n.Pos = b.posAt(offset)
 	}
 	n.Kind, n.Text = Text, y.Value

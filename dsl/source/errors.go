@@ -28,7 +28,8 @@ type Error struct {
 	shift int // how many columns further left Pos is in SourceLine
 }
 
-func (e *Error) Error() string { return printable(e.Pos.String() + ": " + e.Message) }
+// String is file:line:col: message.
+func (e *Error) String() string { return printable(e.Pos.String() + ": " + e.Message) }
 
 // Errors is all the mistakes in a file, sorted by position and without repeats.
 type Errors []*Error
@@ -37,7 +38,7 @@ type Errors []*Error
 func (es Errors) Error() string {
 	lines := make([]string, len(es))
 	for i, e := range es {
-		lines[i] = e.Error()
+		lines[i] = e.String()
 	}
 	return strings.Join(lines, "\n")
 }

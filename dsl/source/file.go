@@ -42,6 +42,7 @@ type File struct {
 	errors   Errors
 	recorded map[mistake]bool
 	reports  int
+	compared int // names compared for suggestions
 	// guessed holds, by line, the columns of values that were reported and then guessed at so that reading
 	// could go on. Any further error there would be about the guess.
 	guessed map[int][]columns

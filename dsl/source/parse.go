@@ -10,13 +10,6 @@ import (
 	"gopkg.in/yaml.v3"
 )
 
-// yaml.v3 ends lines at three characters that YAML 1.2 and editors take for text, and may drop a fourth.
-// They pass through it as noncharacters, which Unicode sets aside for such use.
-var (
-	hide   = strings.NewReplacer("\u0085", "\uFDD0", "\u2028", "\uFDD1", "\u2029", "\uFDD2", "\uFEFF", "\uFDD3")
-	unhide = strings.NewReplacer("\uFDD0", "\u0085", "\uFDD1", "\u2028", "\uFDD2", "\u2029", "\uFDD3", "\uFEFF")
-)
-
 // parse returns the content of the file's one document, or nil after an error.
 func (f *File) parse(s *scanner) *yaml.Node {
 	text := string(s.masked)
@@ -24,7 +17,7 @@ func (f *File) parse(s *scanner) *yaml.Node {
 		text = text[:len(text)-1]
 	}
 	hidden := hide.Replace(text)
-	s.hidden = hidden != text
+	s.hidden = s.hidden || hidden != text
 	decoder := yaml.NewDecoder(strings.NewReader(hidden))
 	var first *yaml.Node
 	for {
@@ -100,7 +93,7 @@ func (f *File) explain(problem string, at, within int) (offset int, message stri
 			return lineStart, tabMessage
 		}
 		if before := string(f.text[first:max(at, first)]); strings.Contains(before, ": ") {
-			return at, `an unquoted value cannot hold ": ": put it in quotes, or start a new line if this is a key`
+			return at, colonInValue
 		}
 		return first, `this key continues the value above it: check its indentation and that the line above has its ": ", or put the value in quotes`
 	case "could not find expected ':'":

@@ -92,6 +92,9 @@ func (f *File) PosIn(n *Node, offset int) Pos {
 		return n.Pos
 	}
 	offset = min(max(offset, 0), len(n.Text))
+	for offset < len(n.Text) && offset > 0 && !utf8.RuneStart(n.Text[offset]) {
+		offset--
+	}
 	c := f.cursor
 	if c.node != n || c.text > offset {
 		c = cursor{node: n, file: f.offsetOf(n.Pos.Line, n.Pos.Col)}
@@ -140,6 +143,9 @@ func (f *File) escape(offset int) (r rune, size int) {
 	if i := strings.IndexRune("xuU", letter); i >= 0 {
 		size = min(2+2<<i, len(f.text)-offset)
 		code, _ := strconv.ParseInt(string(f.text[offset+2:offset+size]), 16, 32)
+		if _, ok := f.surrogatePair(offset); ok {
+			size *= 2
+		}
 		return rune(code), size
 	}
 	if strings.ContainsRune("tnr0", letter) {

@@ -109,6 +109,18 @@ func (s *scanner) skipToToken() {
 	}
 }
 
+// tokenFrom returns the offset of the first token that yaml.v3 meets from an offset on.
+func (s *scanner) tokenFrom(offset int) int {
+	for ; offset < len(s.masked); offset++ {
+		if c := s.masked[offset]; c == '#' {
+			offset = s.lineEnd(offset)
+		} else if !isSpace(c) {
+			break
+		}
+	}
+	return offset
+}
+
 const tabMessage = "this line is indented with a tab, which YAML does not allow: use spaces"
 
 func (s *scanner) token() {

@@ -6,7 +6,10 @@ import (
 	"unicode"
 )
 
-const cutByComment = `" #" starts a comment in YAML, which cuts this value short: put it in quotes`
+const (
+	cutByComment = `" #" starts a comment in YAML, which cuts this value short: put it in quotes`
+	colonInValue = `an unquoted value cannot hold ": ": put it in quotes, or start a new line if this is a key`
+)
 
 // plain scans an unquoted scalar, and repairs it if YAML would end it before its writer did.
 func (s *scanner) plain() {
@@ -22,24 +25,19 @@ func (s *scanner) plain() {
 	}
 	switch {
 	case s.has(stop, "#${"):
-		extend()
-		s.repair(stop, whole, cutByComment)
+		s.repairWhole(stop, cutByComment)
 	case s.flow > 0 && c == '{' && s.at(stop-1) == '$':
-		closed := extend()
-		s.repair(stop-1, whole, "YAML cannot read an unquoted ${…} inside {} or []: put the value in quotes")
-		if !closed {
-			s.guess(start, whole)
-		}
+		s.repairWhole(stop-1, "YAML cannot read an unquoted ${…} inside {} or []: put the value in quotes")
 	case hole && c == '#' && extend():
 		s.repair(stop, whole, cutByComment)
 	case hole && c == ':' && extend():
 		s.repair(stop, whole, `YAML cannot read an unquoted ${…} that holds ": ": put the value in quotes`)
 	case s.flow > 0 && (strings.ContainsRune("[{?", c) || c == ',' && bracket) && extend():
 		s.repair(stop, whole, `inside {} or [], YAML ends an unquoted value at "`+string(c)+`": put it in quotes`)
-	case c == ':' && s.keyTaken && !slices.Contains(s.text[start:end], '\n') && s.flow == 0 && !s.blockFollows(stop+1):
-		extend()
-		s.repair(stop, whole, `an unquoted value cannot hold ": ": put it in quotes, or start a new line if this is a key`)
-		s.guess(start, whole)
+	case c == ':' && s.keyTaken && !slices.Contains(s.text[start:end], '\n') && s.flow == 0:
+		// With lines under it, this may be a map that was begun on its parent's line.
+		s.hopeless = s.hopeless || s.blockFollows(stop)
+		s.repairByGuess(stop, colonInValue)
 	default:
 		s.moveTo(max(end, start+1))
 	}
@@ -58,10 +56,10 @@ func (s *scanner) leftOpen(start, end int) (hole, parenthesis bool) {
 	var quote rune
 	for i := start; i < end; i++ {
 		switch c := s.text[i]; {
+		case quote != 0 && c == '\\':
+			i++
 		case quote != 0:
-			if c == '\\' {
-				i++
-			} else if c == quote {
+			if c == quote {
 				quote = 0
 			}
 		case braces > 0 && isQuote(c):
@@ -84,7 +82,7 @@ func (s *scanner) opensHole(brace int) bool { return s.at(brace-1) == '$' && s.a
 func isQuote(c rune) bool { return c == '"' || c == '\'' || c == '`' }
 
 // meantEnd returns where the writer of an unquoted value meant it to end, taking brackets and strings as an
-// expression would. If a bracket is never closed, it gives the end of the line and false.
+// expression would. If a bracket is never closed, there is no such place.
 func (s *scanner) meantEnd(start int) (end int, closed bool) {
 	if start < s.unclosedUntil {
 		return start, false
@@ -99,7 +97,7 @@ func (s *scanner) meantEnd(start int) (end int, closed bool) {
 		case c == '\n' && len(open) > 0 && s.continues(i+1):
 		case c == '\n' && len(open) > 0, s.flow > 0 && len(open) > 0 && strings.ContainsRune("]}", c) && !slices.Contains(open[max(len(open)-8, 0):], c):
 			s.unclosedUntil = i
-			return s.lineEnd(start), false
+			return start, false
 		case c == '\n',
 			ends && c == '#' && isBlank(s.at(i-1)) && !s.has(i, "#${"),
 			ends && s.flow > 0 && strings.ContainsRune(",]}", c),
@@ -158,11 +156,26 @@ func (s *scanner) repair(offset, end int, message string) {
 	s.moveTo(end)
 }
 
-// repairByGuess is repair for a value whose meaning is not certain enough to check it further.
+// repairWhole is repair up to where the value was meant to end.
+func (s *scanner) repairWhole(offset int, message string) {
+	start := s.next
+	end, closed := s.meantEnd(start)
+	if !closed {
+		end = s.lineEnd(start)
+	}
+	s.repair(offset, end, message)
+	if !closed {
+		s.guess(start, end)
+		if s.flow > 0 { // there is no telling which of the line's brackets are YAML's
+			s.hopeless, s.next = true, len(s.text)
+		}
+	}
+}
+
+// repairByGuess is repairWhole for a value whose meaning is not certain enough to check it further.
 func (s *scanner) repairByGuess(offset int, message string) {
 	start := s.next
-	end, _ := s.meantEnd(start)
-	s.repair(offset, end, message)
+	s.repairWhole(offset, message)
 	s.guess(start, s.next)
 }
 
@@ -189,7 +202,6 @@ func (s *scanner) comment() {
 		}
 	}
 	s.next = s.lineEnd(start)
-	s.blank(start, s.next) // yaml.v3 would spend time on finding each comment a node
 }
 
 // tag reports a tag. Most are a negation, and so the start of a value; the rest stand before one.
@@ -200,8 +212,7 @@ func (s *scanner) tag() {
 		end++
 	}
 	after := s.skipBlanks(end)
-	if !strings.ContainsRune("[{&|>", s.at(after)) && (!strings.ContainsRune("\n#", s.at(after)) || !s.nodeFollows(after)) ||
-		s.has(after, "&&") || s.has(after, "||") || s.at(after) == '>' && !s.blockFollows(after) {
+	if !s.tagsWhatFollows(after) {
 		s.repairByGuess(start, message)
 		if s.at(s.skipBlanks(s.next)) == ':' && after < s.next {
 			s.meant[start] = string(s.text[after:s.next]) // a key keeps its name
@@ -209,8 +220,24 @@ func (s *scanner) tag() {
 		return
 	}
 	s.Errorf(s.posAt(start), "YAML's tags are not supported: remove %s, or put the value in quotes", shorten(string(s.text[start:end]), maxQuoted))
+	s.guess(start, after)
 	s.blank(start, end)
 	s.next = end
+}
+
+// tagsWhatFollows says whether the ! at next was meant as the tag of a value at or below an offset.
+func (s *scanner) tagsWhatFollows(offset int) bool {
+	switch s.at(offset) {
+	case '\n', '#':
+		return s.nodeFollows(offset)
+	case '[', '{':
+		return true
+	case '&', '|':
+		return s.at(offset+1) != s.at(offset)
+	case '>':
+		return s.flow == 0 && s.blockFollows(offset)
+	}
+	return s.keyTaken && s.has(s.next, "!!") && isAnchorCharacter(s.at(offset))
 }
 
 // nodeFollows says whether a value that has nothing more on the line of an offset goes on below it.
@@ -263,6 +290,7 @@ func (s *scanner) quoted() {
 	case !whole && s.flow == 0:
 		s.repairByGuess(after, "the value goes on after its closing quote: put all of it in quotes of the other kind")
 	default:
+		s.maskEscapes(start, end)
 		s.moveTo(end)
 	}
 }

@@ -147,7 +147,7 @@ func (f *File) ReportCompile(n *Node, err error, names []string) {
 		if m.UnknownKind == expr.UnknownVariable {
 			choices, label = names, "in scope here: "
 		}
-		if m.Unknown == "" || f.full() {
+		if f.compared += len(choices); m.Unknown == "" || f.compared > maxCompared {
 			choices = nil
 		}
 		pos := f.PosIn(n, m.Offset)
@@ -165,8 +165,12 @@ func (f *File) ReportCompile(n *Node, err error, names []string) {
 	}
 }
 
-// maxChoices is the longest list of names that still helps.
-const maxChoices = 20
+const (
+	// maxChoices is the longest list of names that still helps.
+	maxChoices = 20
+	// maxCompared bounds the search for suggestions in a file with thousands of both names and errors.
+	maxCompared = 1 << 20
+)
 
 // reportCut reports an unquoted expression whose brackets or string are closed only in the comment after it.
 func (f *File) reportCut(n *Node) bool {

@@ -1,0 +1,126 @@
+package dsl_test
+
+import (
+	"encoding/json"
+	"errors"
+	"reflect"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/santhosh-tekuri/jsonschema/v6"
+
+	"github.com/segno/segno/dsl"
+	"github.com/segno/segno/dsl/source"
+)
+
+func TestParseBindings(t *testing.T) {
+	all, err := dsl.ParseBindings("b.yaml", []byte(`partners:
+  bank:
+    http: https://${env.HOST}/v1
+    headers: {Authorization: "Bearer ${env.TOKEN}", X-Version: 1.10}
+    faults: {402: declined}
+    concurrency: 8
+  demo: {mock: {quote: {reply: 12.5}, book: [{fault: full, takes: 2s}, reply: ]}}
+  quiet: {mock: }
+`))
+	if err != nil {
+		t.Fatal(err)
+	}
+	want := &dsl.Binding{
+		Pos: source.Pos{File: "b.yaml", Line: 3, Col: 5}, HTTP: "https://${env.HOST}/v1", Faults: map[int]string{402: "declined"}, Concurrency: 8,
+		Headers: map[string]string{"Authorization": "Bearer ${env.TOKEN}", "X-Version": "1.10"},
+	}
+	if !reflect.DeepEqual(all["bank"], want) {
+		t.Errorf("got %+v", all["bank"])
+	}
+	quote, book := all["demo"].Mock["quote"], all["demo"].Mock["book"]
+	if len(quote) != 1 || len(book) != 2 || book[0].Fault != "full" || book[0].Takes.Clock != 2*time.Second || all["quiet"].Mock == nil {
+		t.Errorf("got %+v and %+v", all["demo"], all["quiet"])
+	}
+}
+
+func TestBindingMistakes(t *testing.T) {
+	for binding, want := range map[string]string{
+		``:                                     "needs a binding",
+		`http://h`:                             "{http: URL}",
+		`{}`:                                   "needs http or mock",
+		`{htp: "http://h"}`:                    `did you mean "http"?`,
+		`{http: "http://h", mock: }`:           "not both",
+		`{nats: "nats://h", subject: a}`:       "nats binding is not supported by this version",
+		`{http: "http://h", encoding: form}`:   `"encoding" is not supported by this version`,
+		`{http: "localhost:9001"}`:             "http://",
+		`{http: "ftp://${env.H}"}`:             "http://",
+		`{http: 9001}`:                         "URL",
+		`{http: "http://h/${message.id}"}`:     "${env.NAME}",
+		`{http: "http://h", concurrency: 0}`:   "concurrency",
+		`{http: "http://h", concurrency: 1.5}`: "concurrency",
+		`{http: "http://h", faults: {200: a}}`: "300 to 599",
+		`{http: "http://h", faults: {402: }}`:  "name of a fault",
+		`{http: "http://h", headers: [a]}`:     "must be a map",
+
+		`{http: "http://h", headers: {a b: c}}`:             "valid name",
+		`{http: "http://h", headers: {a: b, A: c}}`:         "duplicate",
+		`{http: "http://h", headers: {a: "b\nc"}}`:          "line break",
+		`{http: "http://h", headers: {a: env.TOKEN}}`:       "${env.TOKEN}",
+		`{http: "http://h", headers: {a: ${env.TOKEN}}}`:    "quote",
+		`{http: "http://h", headers: {Idempotency-Key: a}}`: "each call",
+
+		`{mock: , faults: {}}`:               `unknown key "faults"`,
+		`{mock: {a: 12.5}}`:                  "{reply: VALUE}",
+		`{mock: {a: []}}`:                    "at least one",
+		`{mock: {a: {reply: 1, fault: b}}}`:  "not both",
+		`{mock: {a: {with: 1}}}`:             "with a fault",
+		`{mock: {a: {falt: b, with: 1}}}`:    `did you mean "fault"?`,
+		`{mock: {a: {takes: 5}}}`:            "duration",
+		`{mock: {a: {takes: -5s}}}`:          "negative",
+		`{mock: {a: {reply: message.id}}}`:   "${message.id}",
+		`{mock: {a: {reply: "${mesage}"}}}`:  `did you mean "message"?`,
+		`{mock: {a: {reply: "${env.KEY}"}}}`: "URL and headers",
+	} {
+		_, err := dsl.ParseBindings("b.yaml", []byte("partners:\n  p: "+binding))
+		if es, _ := errors.AsType[source.Errors](err); len(es) != 1 || es[0].Pos.Line != 2 || !strings.Contains(es[0].Message, want) {
+			t.Errorf("%s: got %v, want one error with %s", binding, err, want)
+		}
+	}
+	_, err := dsl.ParseBindings("b.yaml", []byte("sources: []\npartner: {}"))
+	want := `b.yaml:1:1: "sources" is not supported by this version
+b.yaml:2:1: unknown key "partner" in a bindings file; did you mean "partners"?`
+	if err == nil || err.Error() != want {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestBindingSchemaAgreesWithTheParser(t *testing.T) {
+	decode := func(text string) any {
+		value, err := jsonschema.UnmarshalJSON(strings.NewReader(text))
+		if err != nil {
+			t.Fatal(err)
+		}
+		return value
+	}
+	text, _ := json.Marshal(dsl.BindingSchema())
+	compiler := jsonschema.NewCompiler()
+	if err := compiler.AddResource("urn:binding", decode(string(text))); err != nil {
+		t.Fatal(err)
+	}
+	schema := compiler.MustCompile("urn:binding")
+	for binding, valid := range map[string]bool{
+		`{"http": "http://h", "headers": {"A": 1}, "faults": {"402": "a"}, "concurrency": 2}`:                                  true,
+		`{"mock": {"a": {"reply": 1}, "b": [{"fault": "c", "with": 1, "message": "d", "takes": "1s"}, {}]}, "concurrency": 2}`: true,
+		`{"mock": null}`: true,
+
+		`{}`:                               false,
+		`{"soap": "http://h"}`:             false,
+		`{"http": "http://h", "mock": {}}`: false,
+		`{"http": "http://h", "faults": {"200": "a"}}`: false,
+		`{"mock": {"a": []}}`:                          false,
+		`{"mock": {"a": {"with": 1}}}`:                 false,
+		`{"mock": {"a": {"reply": 1, "fault": "b"}}}`:  false,
+	} {
+		_, parsed := dsl.ParseBindings("b.yaml", []byte("partners:\n  p: "+binding))
+		if checked := schema.Validate(decode(binding)); (parsed == nil) != valid || (checked == nil) != valid {
+			t.Errorf("%s: the parser says %v, and the schema %v", binding, parsed, checked)
+		}
+	}
+}
