@@ -39,15 +39,13 @@ func equal[T any](t *testing.T, what string, got, want T) {
 }
 
 // find returns the first activity of kind K that has that name or label.
-func find[K dsl.Kind](t *testing.T, p *dsl.Process, name string) (*dsl.Activity, K) {
-	t.Helper()
+func find[K dsl.Kind](p *dsl.Process, name string) (*dsl.Activity, K) {
 	for _, a := range p.Activities {
 		if k, ok := a.Kind.(K); ok && (a.Name == name || a.Label == name) {
 			return a, k
 		}
 	}
-	t.Fatalf("no activity %q", name)
-	panic("unreachable")
+	panic("no activity " + name)
 }
 
 func literal(template *expr.Template) expr.Value {
@@ -141,6 +139,11 @@ do:
 37     log`)
 }
 
+func TestLabelsAreOneShortLine(t *testing.T) {
+	p := compile(t, "do:\n  - while: |\n      false ||\n      input == '"+strings.Repeat("é", 50)+"'\n    do: []")
+	equal(t, "label", p.Activities[2].Label, "while false || input == '"+strings.Repeat("é", 30)+"…")
+}
+
 func TestProcessSettings(t *testing.T) {
 	p := everyKey(t)
 	equal(t, "constants", p.Constants, map[string]expr.Value{"limit": 5000, "double": 10000, "days": 2})
@@ -177,14 +180,14 @@ func TestVariables(t *testing.T) {
 		"invoke stock.reserve": "", "compensationHandler": "request hold", "catch rejected": "fault",
 		"onEvent status": "query", "iteration": "line", "scope payment": "total",
 	} {
-		_, s := find[*dsl.Scope](t, p, label)
+		_, s := find[*dsl.Scope](p, label)
 		equal(t, label, variableNames(s), want)
 	}
 }
 
 func TestEventWritesADeclaredVariable(t *testing.T) {
 	p := compile(t, "variables: {last: }\neventHandlers: [{onEvent: e, into: last, do: []}]\ndo: []")
-	_, s := find[*dsl.Scope](t, p, "onEvent e")
+	_, s := find[*dsl.Scope](p, "onEvent e")
 	equal(t, "variables of the event", variableNames(s), "")
 }
 
@@ -193,12 +196,12 @@ func TestDefaults(t *testing.T) {
 do:
   - {invoke: p.x, retry: {attempts: 3}}
   - {scope: s, retry: {attempts: 2}, isolated: true, compensationHandler: [], do: []}`)
-	_, invoke := find[*dsl.Invoke](t, p, "invoke p.x")
+	_, invoke := find[*dsl.Invoke](p, "invoke p.x")
 	retry := invoke.Retry
 	equal(t, "invoke", []expr.Value{literal(invoke.Timeout), literal(retry.Attempts), literal(retry.Delay), literal(retry.Factor)},
 		[]expr.Value{expr.Duration{Clock: 5 * time.Minute}, 3, expr.Duration{Clock: time.Second}, 2})
 	equal(t, "invoke retries", retry.On, []string{"unavailable", "timeout"})
-	_, s := find[*dsl.Scope](t, p, "s")
+	_, s := find[*dsl.Scope](p, "s")
 	equal(t, "scope retries", s.Retry.On, nil)
 	equal(t, "isolated undo", s.Compensation.Kind.(*dsl.Scope).Isolated, true)
 }
@@ -217,8 +220,8 @@ do:
 	for _, in := range p.Operations["a"].Receivers {
 		uses = append(uses, in.Correlations...)
 	}
-	_, reply := find[*dsl.Reply](t, p, "reply a")
-	_, invoke := find[*dsl.Invoke](t, p, "invoke p.x")
+	_, reply := find[*dsl.Reply](p, "reply a")
+	_, invoke := find[*dsl.Invoke](p, "invoke p.x")
 	uses = append(uses, reply.Correlations[0], invoke.Correlations[0], invoke.ResponseCorrelations[0])
 	var modes []dsl.Mode
 	var keys []string
@@ -237,7 +240,7 @@ do:
   - {forEach: i, name: serial, in: [], parallel: false, do: []}
   - {forEach: i, name: computed, in: [], parallel: "${input}", do: []}`)
 	for name, want := range map[string][]string{"p": {"", "x"}, "onEvent e": {""}, "onAlarm 1h": nil, "serial": nil, "computed": {""}} {
-		_, s := find[*dsl.Scope](t, p, name)
+		_, s := find[*dsl.Scope](p, name)
 		equal(t, name, s.Exchanges, want)
 	}
 }
@@ -264,14 +267,14 @@ do:
     name: all
     links: [out, near, whole]
     suppressJoinFailure: true`)
-	_, flow := find[*dsl.Flow](t, p, "all")
+	_, flow := find[*dsl.Flow](p, "all")
 	out, near, whole, after := flow.Links[0], flow.Links[1], flow.Links[2], flow.Links[3]
-	retried, _ := find[*dsl.Scope](t, p, "retried")
-	giver, _ := find[*dsl.Scope](t, p, "giver")
-	wrapper, _ := find[*dsl.Scope](t, p, "call")
-	call, _ := find[*dsl.Invoke](t, p, "call")
-	inner, _ := find[*dsl.Empty](t, p, "inner")
-	_, taker := find[*dsl.Scope](t, p, "taker")
+	retried, _ := find[*dsl.Scope](p, "retried")
+	giver, _ := find[*dsl.Scope](p, "giver")
+	wrapper, _ := find[*dsl.Scope](p, "call")
+	call, _ := find[*dsl.Invoke](p, "call")
+	inner, _ := find[*dsl.Empty](p, "inner")
+	_, taker := find[*dsl.Scope](p, "taker")
 
 	indexes := func(links []*dsl.Link) (all []int) {
 		for _, link := range links {
@@ -294,7 +297,7 @@ faultHandlers: [catchAll: [compensate: each, compensate: book]]
 do:
   - {forEach: i, name: each, in: [], do: [{invoke: p.x, name: book, compensationHandler: []}]}`)
 	for name, role := range map[string]dsl.Role{"each": dsl.IterationScope, "book": dsl.InvokeScope} {
-		_, compensate := find[*dsl.Compensate](t, p, "compensate "+name)
+		_, compensate := find[*dsl.Compensate](p, "compensate "+name)
 		equal(t, name, compensate.Target.Kind.(*dsl.Scope).Role, role)
 	}
 }

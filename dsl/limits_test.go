@@ -54,7 +54,7 @@ func TestLargeProcesses(t *testing.T) {
 
 func BenchmarkParse(b *testing.B) {
 	for _, c := range largeProcesses {
-		for _, n := range []int{5_000, 50_000} {
+		for _, n := range []int{4_000, 40_000} {
 			b.Run(fmt.Sprintf("%s/%d", c.name, n), func(b *testing.B) {
 				data := []byte(header + c.body(n))
 				b.SetBytes(int64(len(data)))

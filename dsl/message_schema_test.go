@@ -53,6 +53,15 @@ func TestSchemaNamesTheField(t *testing.T) {
 	}
 }
 
+func TestSchemaShowsAFewViolations(t *testing.T) {
+	p, err := withSchema(`{items: {exclusiveMinimum: 0, exclusiveMaximum: 1.5}}`, nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	equal(t, "violations", violations(t, p, "[0, 2, 0, 0, 0]"),
+		"message[0]: must be more than 0; message[1]: must be less than 1.5; message[2]: must be more than 0; and 2 more")
+}
+
 func TestSchemaFiles(t *testing.T) {
 	files := map[string]string{
 		"schemas/my order.json": "\ufeff" + `{"properties": {"line": {"$ref": "line.yaml"}, "id": {"$ref": "../../common.json#/$defs/id"}}}`,
@@ -84,9 +93,10 @@ func TestVersionCoversTheFiles(t *testing.T) {
 }
 
 func TestSchemaRefusals(t *testing.T) {
-	files := map[string]string{"broken.json": "{\n,}", "huge.json": `{"anyOf": [` + strings.Repeat("{},", 30_000) + `{}]}`}
+	files := map[string]string{"broken.json": "{\n,}", "broken.yaml": "a: [", "huge.json": `{"anyOf": [` + strings.Repeat("{},", 30_000) + `{}]}`}
 	for schema, want := range map[string]string{
 		"broken.json":                      "broken.json is not JSON",
+		"broken.yaml":                      "broken.yaml:",
 		"huge.json":                        "too large",
 		`{$ref: "file:///a.json"}`:         "not a path from the process's folder",
 		`{$ref: "/a.json"}`:                "not a path from the process's folder",

@@ -79,17 +79,15 @@ func (r *resolver) time(n *source.Node) *expr.Template {
 	})
 }
 
-const anyNumber = math.MinInt
-
+// whole is for counts and counters, which WS-BPEL limits to an xsd:unsignedInt.
 func (r *resolver) whole(n *source.Node, key string, least int) *expr.Template {
-	wants := "a whole number"
-	if least != anyNumber {
-		wants = fmt.Sprintf("a whole number, at least %d", least)
-	}
-	return r.literal(n, key, wants, func(v expr.Value) bool {
-		i, ok := expr.Int(v)
-		return ok && i >= least
-	})
+	wants := fmt.Sprintf("a whole number, at least %d and at most %d", least, uint32(math.MaxUint32))
+	return r.literal(n, key, wants, func(v expr.Value) bool { return isCount(v, least) })
+}
+
+func isCount(v expr.Value, least int) bool {
+	i, ok := expr.Int(v)
+	return ok && i >= least && int64(i) <= math.MaxUint32
 }
 
 func (r *resolver) factor(n *source.Node) *expr.Template {
@@ -102,8 +100,7 @@ func (r *resolver) factor(n *source.Node) *expr.Template {
 func (r *resolver) parallel(n *source.Node) *expr.Template {
 	return r.literal(n, "parallel", "true, false or a limit, a whole number that is at least 1", func(v expr.Value) bool {
 		_, isBool := v.(bool)
-		i, isInt := expr.Int(v)
-		return isBool || isInt && i >= 1
+		return isBool || isCount(v, 1)
 	})
 }
 

@@ -34,6 +34,10 @@ do:
   - assign: [x]   # error: map from target to value
   - throw:   # error: must be a name
   - throw: ${input}   # error: cannot be computed
+  - {empty: , name: "two\nlines"}   # error: one line
+  - {empty: , name: ""}   # error: cannot be empty
+  - {empty: , after: [[a]]}   # error: must be text
+  - throw: "late:"   # error: after its prefix
   - throw: po:late   # error: namespaces
   - invoke: p   # error: PARTNER.OP
   - invoke: warehouse.x   # error: declared under partners

@@ -9,6 +9,7 @@ do:
   - {forEach: i, in: items, do: [empty]}   # error: a list
   - {forEach: i, in: input.lines, do: [empty]}   # error: ${input.lines}
   - {forEach: i, from: 1.5, to: ten, do: [empty]}   # error: from must be && to must be
+  - {forEach: i, from: -1, to: 4294967296, do: [empty]}   # error: from must be && to must be
   - {forEach: i, in: "${[i]}", do: [empty]}   # error: not in scope here
   - {forEach: i, in: [1], parallel: 0, do: [empty]}   # error: at least 1
   - {forEach: i, in: [1], completeAfter: -1, do: [empty]}   # error: at least 0

@@ -4,6 +4,8 @@ variables: {pause: 1s}
 operations:
   a: {hold: soon}   # error: duration
   b: {hold: "${pause}"}   # error: constants
+  c: {hold: "${now()}"}   # error: now()
+  d: {hold: "${1 / 0}s"}   # error: cannot be computed
 partners: {p: }
 do:
   - wait: 5   # error: unit

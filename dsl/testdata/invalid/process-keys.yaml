@@ -5,7 +5,7 @@ timeZone: Europe/Berlim   # error: IANA
 namespaces:
   "a:b": urn:a   # error: prefix
   po:   # error: URI
-partner: {p: }   # error: did you mean "partners"
+partner: {p: , a.b: }   # error: did you mean "partners" && cannot have a dot
 compensationHandler: [empty]   # error: an invoke or a scope
 terminationHandler: [empty]   # error: a scope
 timeout: 1h   # error: a scope
@@ -14,3 +14,4 @@ durable: false   # error: not supported by this version
 uses: [other.yaml]   # error: not supported by this version
 do:
   - invoke: p.x
+  - invoke: a.b.x
