@@ -70,7 +70,7 @@ type Retry struct {
 	On []string
 }
 
-// OnMessage is an arm of a pick, whose Do is a sequence, or an onEvent, whose Do is a scope that declares Into.
+// OnMessage is an arm of a pick, whose Do is a sequence, or an onEvent, whose Do is the scope in which Into is written.
 type OnMessage struct {
 	Inbound
 	Do *Activity

@@ -41,9 +41,8 @@ func (r *resolver) zone(n *source.Node) *time.Location {
 	if n == nil {
 		return time.UTC
 	}
-	// The machine's own zone would make a process behave differently from one machine to the next.
-	zone, err := time.LoadLocation(n.Text)
-	if err != nil || n.Text == "" || n.Text == "Local" || n.Text == "localtime" {
+	zone, err := expr.LoadZone(n.Text)
+	if err != nil {
 		r.errorf(n.Pos, "unknown time zone %q: timeZone must be an IANA zone, such as Europe/Berlin or UTC", shorten(n.Text))
 		return time.UTC
 	}

@@ -53,7 +53,7 @@ func (l Language) unwrapped(text string) (string, int) {
 func compileProgram(text string, context *Context) (*Program, CompileErrors) {
 	source := strings.TrimSpace(text)
 	if context.Language == LanguageXPath {
-		x, err := compileXPath(text, context)
+		x, err := compileXPathExpression(text, context)
 		if err != nil {
 			return nil, compileErrorsOf(err)
 		}

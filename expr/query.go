@@ -75,7 +75,7 @@ func (c *compiler) xpathArgument(function string, node ast.Node) func(*evaluatio
 		x    *xpathProgram
 	}
 	var latest atomic.Pointer[compiled]
-	context.Declared = func(string) bool { return true } // Env.Variable will say otherwise
+	context.Declared = nil // Env.Variable will say otherwise
 	argument := c.compile(node)
 	return func(e *evaluation) (*xpathProgram, Env, error) {
 		v, err := argument(e)

@@ -1,40 +1,21 @@
 package interp
 
 import (
-	"container/heap"
 	"time"
+
+	"github.com/segno/segno/internal/heap"
 )
 
-// agenda is a heap of the frames that wait for a moment, the earliest first.
-type agenda []*frame
+// The agenda has the frames that wait for a moment, the earliest first.
 
-func (a agenda) Len() int           { return len(a) }
-func (a agenda) Less(i, j int) bool { return a[i].due.Compare(a[j].due) < 0 }
-
-func (a agenda) Swap(i, j int) {
-	a[i], a[j] = a[j], a[i]
-	a[i].agendaSlot, a[j].agendaSlot = i, j
-}
-
-func (a *agenda) Push(x any) {
-	f := x.(*frame)
-	f.agendaSlot = len(*a)
-	*a = append(*a, f)
-}
-
-func (a *agenda) Pop() any {
-	last := len(*a) - 1
-	f := (*a)[last]
-	(*a)[last] = nil
-	*a = (*a)[:last]
-	return f
-}
+func (f *frame) Before(other *frame) bool { return f.due.Compare(other.due) < 0 }
+func (f *frame) HeapSlot() *heap.Slot     { return &f.agendaSlot }
 
 func (f *frame) planned() bool { return f.due.Order != 0 }
 
 func (in *Instance) plan(f *frame, due Moment) {
 	f.due, f.rang = due, false
-	heap.Push(&in.agenda, f)
+	in.agenda.Push(f)
 	in.touch(f)
 }
 
@@ -48,7 +29,7 @@ func (in *Instance) setTimer(f *frame, at time.Time) {
 
 func (in *Instance) unplan(f *frame) {
 	if f.planned() {
-		heap.Remove(&in.agenda, f.agendaSlot)
+		in.agenda.Remove(f.agendaSlot)
 	}
 	f.due, f.rang = Moment{}, false
 	in.touch(f)

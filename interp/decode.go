@@ -2,7 +2,6 @@ package interp
 
 import (
 	"cmp"
-	"container/heap"
 	"maps"
 	"slices"
 
@@ -136,7 +135,7 @@ func (in *Instance) index() {
 
 func (in *Instance) indexFrame(f *frame) {
 	if f.planned() {
-		heap.Push(&in.agenda, f)
+		in.agenda.Push(f)
 	}
 	in.turn.taken = in.turn.taken || f.locked
 	switch {

@@ -1,7 +1,6 @@
 package interp
 
 import (
-	"container/heap"
 	"errors"
 	"slices"
 
@@ -16,19 +15,7 @@ type offer struct {
 	listener *frame
 }
 
-// offers is a heap, the oldest message first.
-type offers []offer
-
-func (o offers) Len() int           { return len(o) }
-func (o offers) Less(i, j int) bool { return o[i].message.ID < o[j].message.ID }
-func (o offers) Swap(i, j int)      { o[i], o[j] = o[j], o[i] }
-func (o *offers) Push(x any)        { *o = append(*o, x.(offer)) }
-
-func (o *offers) Pop() any {
-	last := (*o)[len(*o)-1]
-	*o = (*o)[:len(*o)-1]
-	return last
-}
+func (o offer) Before(other offer) bool { return o.message.ID < other.message.ID }
 
 // deliver works towards giving the oldest held message to the activity that waits for it, and reports whether it did anything.
 func (s *Step) deliver() bool {
@@ -64,7 +51,7 @@ func (s *Step) deliver() bool {
 			in.recheck(f)
 		}
 	}
-	heap.Pop(&s.offers)
+	s.offers.Pop()
 	return true
 }
 
@@ -133,7 +120,7 @@ func (s *Step) Offer(messages []*Message) {
 		if messages[i] == nil {
 			s.in.checked(f)
 		} else {
-			heap.Push(&s.offers, offer{messages[i], f})
+			s.offers.Push(offer{messages[i], f})
 		}
 	}
 	s.run()

@@ -2,6 +2,7 @@ package interp
 
 import (
 	"github.com/segno/segno/dsl"
+	"github.com/segno/segno/internal/heap"
 	"github.com/segno/segno/scopes"
 )
 
@@ -45,7 +46,7 @@ type frame struct {
 
 	parent, first, last, prev, next *frame
 	children                        int
-	agendaSlot                      int
+	agendaSlot                      heap.Slot
 	filed                           slot
 	scheduled, listed, gone         bool
 	changed, stored                 bool

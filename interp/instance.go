@@ -10,6 +10,7 @@ import (
 	"github.com/segno/segno/correlation"
 	"github.com/segno/segno/dsl"
 	"github.com/segno/segno/expr"
+	"github.com/segno/segno/internal/heap"
 	"github.com/segno/segno/scopes"
 )
 
@@ -56,7 +57,7 @@ type Instance struct {
 	stack []*frame
 
 	// These are indexes over the frames and scopes, which Decode builds again.
-	agenda  agenda
+	agenda  heap.Heap[*frame]
 	calls   map[int]*frame
 	held    map[correlation.Key]int
 	mailbox mailbox

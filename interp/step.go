@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/segno/segno/correlation"
+	"github.com/segno/segno/internal/heap"
 )
 
 // stepBudget is how many activities a step starts before it yields, so that other instances get their turn.
@@ -32,7 +33,7 @@ type Step struct {
 	taken       map[correlation.Key]bool
 	changedKeys []correlation.Key
 	asked       []*frame
-	offers      offers
+	offers      heap.Heap[offer]
 	consumed    map[int64]bool
 
 	env env

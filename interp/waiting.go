@@ -1,6 +1,7 @@
 package interp
 
 import (
+	"strings"
 	"time"
 
 	"github.com/segno/segno/correlation"
@@ -39,4 +40,24 @@ func (in *Instance) Waits(limit int) []Wait {
 		return len(waits) < limit
 	})
 	return waits
+}
+
+// String says what is waited for, as in "the message pay with the key byOrder=7".
+func (w Wait) String() string {
+	switch {
+	case w.Call != "":
+		return "the answer of " + w.Call
+	case w.Operation == "":
+		return "the time " + w.Until.Format(time.RFC3339Nano)
+	case w.ByAddress:
+		return "the message " + w.Operation + ", addressed to its id"
+	}
+	var text strings.Builder
+	text.WriteString("the message " + w.Operation)
+	joint := " with the key "
+	for _, key := range w.Keys {
+		text.WriteString(joint + string(key))
+		joint = " and "
+	}
+	return text.String()
 }

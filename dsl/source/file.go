@@ -19,7 +19,8 @@ type Limits struct {
 	Depth int
 }
 
-func (l Limits) orDefaults() Limits {
+// OrDefaults returns the limits with each default filled in.
+func (l Limits) OrDefaults() Limits {
 	return Limits{FileBytes: cmp.Or(l.FileBytes, 4<<20), Nodes: cmp.Or(l.Nodes, 1_000_000), Depth: cmp.Or(l.Depth, 256)}
 }
 
@@ -60,7 +61,7 @@ type columns struct{ from, to int }
 // is built all the same, so that the caller can add the errors that it finds.
 func Read(name string, data []byte, limits Limits) *File {
 	f := &File{Name: name, Data: data, recorded: map[mistake]bool{}, guessed: map[int][]columns{}}
-	limits = limits.orDefaults()
+	limits = limits.OrDefaults()
 	if len(data) > limits.FileBytes {
 		f.Errorf(f.pos(1, 1), "the file is too large: it has %d bytes, and the limit is %d", len(data), limits.FileBytes)
 		return f

@@ -2,9 +2,10 @@ package memory
 
 import (
 	"cmp"
-	"container/heap"
 	"slices"
 	"time"
+
+	"github.com/segno/segno/internal/heap"
 )
 
 // ids is a sorted set. Ids mostly come at its end and go from its start, and both take constant time.
@@ -39,30 +40,39 @@ func (s ids) last() int64 {
 	return s[len(s)-1]
 }
 
-// timeline is a heap of ids by time, in which any id can be moved or removed.
+// timeline orders ids by time. Any of them can be moved or removed.
 type timeline struct {
-	marks []mark
-	slots map[int64]int
+	marks heap.Heap[*mark]
+	byID  map[int64]*mark
 }
 
 type mark struct {
 	at    time.Time
 	order int
 	id    int64
+	slot  heap.Slot
 }
 
+func (m *mark) Before(other *mark) bool {
+	return cmp.Or(m.at.Compare(other.at), cmp.Compare(m.order, other.order), cmp.Compare(m.id, other.id)) < 0
+}
+
+func (m *mark) HeapSlot() *heap.Slot { return &m.slot }
+
 // set puts an id at a time or, if that is zero, removes it.
-func (t *timeline) set(m mark) {
-	slot, present := t.slots[m.id]
-	switch {
-	case present && m.at.IsZero():
-		heap.Remove(t, slot)
-	case present:
-		t.marks[slot] = m
-		heap.Fix(t, slot)
-	case !m.at.IsZero():
-		heap.Push(t, m)
+func (t *timeline) set(id int64, at time.Time, order int) {
+	if old := t.byID[id]; old != nil {
+		t.marks.Remove(old.slot)
+		delete(t.byID, id)
 	}
+	if at.IsZero() {
+		return
+	}
+	if t.byID == nil {
+		t.byID = map[int64]*mark{}
+	}
+	t.byID[id] = &mark{at: at, order: order, id: id}
+	t.marks.Push(t.byID[id])
 }
 
 func (t *timeline) first() int64 {
@@ -70,32 +80,4 @@ func (t *timeline) first() int64 {
 		return 0
 	}
 	return t.marks[0].id
-}
-
-func (t *timeline) Len() int { return len(t.marks) }
-
-func (t *timeline) Less(i, j int) bool {
-	a, b := t.marks[i], t.marks[j]
-	return cmp.Or(a.at.Compare(b.at), cmp.Compare(a.order, b.order), cmp.Compare(a.id, b.id)) < 0
-}
-
-func (t *timeline) Swap(i, j int) {
-	t.marks[i], t.marks[j] = t.marks[j], t.marks[i]
-	t.slots[t.marks[i].id], t.slots[t.marks[j].id] = i, j
-}
-
-func (t *timeline) Push(x any) {
-	if t.slots == nil {
-		t.slots = map[int64]int{}
-	}
-	m := x.(mark)
-	t.slots[m.id] = len(t.marks)
-	t.marks = append(t.marks, m)
-}
-
-func (t *timeline) Pop() any {
-	last := t.marks[len(t.marks)-1]
-	t.marks = t.marks[:len(t.marks)-1]
-	delete(t.slots, last.id)
-	return last
 }

@@ -47,17 +47,14 @@ func (in *instance) dropHistory(from, to int) {
 }
 
 func (t *tables) setInstance(id int64, next *instance) {
-	wake := mark{id: id}
+	var row store.Instance
 	if next == nil {
 		t.instanceIDs = t.instanceIDs.without(id)
-	} else {
-		wake.at, wake.order = next.Wake, next.WakeOrder
-		if t.instances[id] == nil {
-			t.instanceIDs = t.instanceIDs.with(id)
-		}
+	} else if row = next.Instance; t.instances[id] == nil {
+		t.instanceIDs = t.instanceIDs.with(id)
 	}
 	put(t.instances, id, next)
-	t.wakes.set(wake)
+	t.wakes.set(id, row.Wake, row.WakeOrder)
 }
 
 func (t *tables) Instance(id int64) (store.Instance, error) {

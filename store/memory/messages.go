@@ -1,6 +1,8 @@
 package memory
 
 import (
+	"time"
+
 	"github.com/segno/segno/store"
 )
 
@@ -27,11 +29,11 @@ func (t *tables) setMessage(id int64, next store.Message) {
 	old, existed := t.messages[id]
 	t.indexHeld(old, ids.without, -1)
 	t.indexHeld(next, ids.with, +1)
-	expiry := mark{id: id}
+	var expires time.Time
 	if next.Fate == store.Held {
-		expiry.at = next.Expires
+		expires = next.Expires
 	}
-	t.expiries.set(expiry)
+	t.expiries.set(id, expires, 0)
 	if next.ID == 0 {
 		delete(t.messages, id)
 		t.messageIDs = t.messageIDs.without(id)

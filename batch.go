@@ -1,0 +1,144 @@
+package segno
+
+import (
+	"github.com/segno/segno/expr"
+	"github.com/segno/segno/internal/heap"
+	"github.com/segno/segno/interp"
+	"github.com/segno/segno/store"
+)
+
+// batch is one transaction, and what is to be done once it has been committed.
+type batch struct {
+	*runner
+	tx store.Tx
+
+	afterCommit []func()
+	answered    []*outgoing
+	leftovers   heap.Heap[leftover]
+	// arriving is the message in hand, which need not be decoded again.
+	arriving struct {
+		id   int64
+		body expr.Value
+	}
+	// yielded is true once an instance has used up a step, which ends the batch so that others get their turn.
+	yielded bool
+}
+
+func (b *batch) run(jobs []*job) error {
+	if !b.inStep {
+		if err := b.catchUpWithStore(); err != nil {
+			return err
+		}
+	}
+	for _, j := range jobs {
+		if err := j.ctx.Err(); err != nil {
+			j.done <- err
+			j.done = nil
+			continue
+		}
+		if err := j.run(b); err != nil {
+			return err
+		}
+		if err := b.rerouteLeftovers(); err != nil {
+			return err
+		}
+	}
+	for range batchSize {
+		if did, err := b.doNextDue(); !did || err != nil {
+			return err
+		}
+		if err := b.rerouteLeftovers(); err != nil || b.yielded {
+			return err
+		}
+	}
+	return nil
+}
+
+// catchUpWithStore reads where the ids have got to, and makes the calls that were ordered but are not being made.
+func (b *batch) catchUpWithStore() error {
+	instance, message, err := b.tx.LastIDs()
+	if err != nil {
+		return err
+	}
+	b.instances.last, b.messages.last = max(b.instances.last, instance), max(b.messages.last, message)
+	rows, err := b.tx.Instances(store.InstanceQuery{Calling: true})
+	if err != nil {
+		return err
+	}
+	for _, row := range rows {
+		a, err := b.load(row.ID)
+		if err != nil {
+			return err
+		}
+		b.callAgain(a)
+	}
+	b.inStep = true
+	return nil
+}
+
+func (b *batch) callAgain(a *active) {
+	if a.instance != nil {
+		calls := a.instance.Calls()
+		b.then(func() { b.calls.place(a, calls, true) })
+	}
+}
+
+// doNextDue handles the earliest of the answers, wakes and expiries, if it is due, and reports whether it was.
+func (b *batch) doNextDue() (bool, error) {
+	next := b.nextDue()
+	switch {
+	case next.Time.After(b.now()):
+		return false, nil
+	case next == b.nextExpiry:
+		return true, b.expireNext()
+	case next == b.nextWake:
+		return true, b.wakeNext()
+	}
+	call := b.calls.takeNext()
+	b.answered = append(b.answered, call)
+	a, err := b.load(call.id.instance)
+	if err != nil {
+		return false, err
+	}
+	return true, b.step(a, call.outcome)
+}
+
+// wakeNext ticks the instance whose wake is the next thing due. If none's is, it only learns when one's will be.
+func (b *batch) wakeNext() error {
+	row, err := b.tx.NextWake()
+	if err != nil {
+		return err
+	}
+	if b.nextWake = never; row.ID != 0 {
+		b.nextWake = interp.Moment{Time: row.Wake, Order: row.WakeOrder}
+	}
+	if b.nextDue() != b.nextWake || b.nextWake.Time.After(b.now()) {
+		return nil
+	}
+	a, err := b.load(row.ID)
+	if err != nil {
+		return err
+	}
+	return b.step(a, interp.Tick{})
+}
+
+func (b *batch) then(do func()) { b.afterCommit = append(b.afterCommit, do) }
+
+func (b *batch) committed() {
+	for _, call := range b.answered {
+		b.calls.finish(call)
+	}
+	for _, do := range b.afterCommit {
+		do()
+	}
+	b.cache.trim()
+}
+
+// failed forgets all that the runner believed of the store, since the commit may or may not have happened.
+func (b *batch) failed() {
+	for _, call := range b.answered {
+		b.calls.putBack(call)
+	}
+	b.cache = cache{}
+	b.nextWake, b.nextExpiry, b.inStep = interp.Moment{}, interp.Moment{}, false
+}

@@ -1,0 +1,122 @@
+package segno
+
+import (
+	"container/list"
+	"fmt"
+	"time"
+
+	"github.com/segno/segno/interp"
+	"github.com/segno/segno/store"
+)
+
+// The cache keeps its newest few whatever their size, so that a large instance is not decoded for every step.
+const (
+	cacheInstances = 10_000
+	cacheBytes     = 32 << 20
+	cacheAlways    = 16
+)
+
+// active is an instance that is in memory.
+type active struct {
+	row     store.Instance
+	process *deployment
+	// instance is nil if its state cannot be read.
+	instance *interp.Instance
+	// anew makes the instance again as it began, until it has been stored.
+	anew func() *interp.Instance
+
+	place *list.Element
+	bytes int
+}
+
+// cache has the instances that were last active. The zero cache is empty.
+type cache struct {
+	byID   map[int64]*active
+	recent *list.List
+	bytes  int
+}
+
+func (c *cache) put(a *active) {
+	if c.byID == nil {
+		c.byID, c.recent = map[int64]*active{}, list.New()
+	}
+	if a.place == nil {
+		c.byID[a.row.ID], a.place = a, c.recent.PushFront(a)
+	} else {
+		c.recent.MoveToFront(a.place)
+	}
+	size := a.row.WholeBytes + a.row.AppendedBytes
+	c.bytes += size - a.bytes
+	a.bytes = size
+}
+
+func (c *cache) drop(a *active) {
+	if a.place != nil {
+		c.recent.Remove(a.place)
+		delete(c.byID, a.row.ID)
+		c.bytes -= a.bytes
+		a.place, a.bytes = nil, 0
+	}
+}
+
+func (c *cache) trim() {
+	for len(c.byID) > cacheInstances || c.bytes > cacheBytes && len(c.byID) > cacheAlways {
+		c.drop(c.recent.Back().Value.(*active))
+	}
+}
+
+// load returns an instance from the cache or the store. One that has ended comes without its state.
+func (b *batch) load(id int64) (*active, error) {
+	if a := b.cache.byID[id]; a != nil {
+		return a, nil
+	}
+	row, err := b.tx.Instance(id)
+	if err != nil {
+		return nil, err
+	}
+	a := &active{row: row, process: b.processes[row.Process]}
+	if Status(row.Status).Ended() {
+		return a, nil
+	}
+	state, err := b.tx.State(id)
+	if err != nil {
+		return nil, err
+	}
+	var unreadable error
+	if a.instance, unreadable = b.decode(row, state); unreadable != nil {
+		return a, b.setAside(a, unreadable)
+	}
+	b.order = max(b.order, a.instance.Order())
+	b.cache.put(a)
+	if row.Unreadable {
+		// It can be read again, but has missed what came meanwhile, and stays suspended until it is resumed.
+		return a, b.step(a, interp.Halt{Reason: row.Reason})
+	}
+	return a, nil
+}
+
+func (e *Engine) decode(row store.Instance, state []byte) (*interp.Instance, error) {
+	d, err := e.versionOf(row)
+	if err != nil {
+		return nil, err
+	}
+	return interp.Decode(d.Process, state)
+}
+
+func (e *Engine) versionOf(row store.Instance) (*deployment, error) {
+	if d := e.processes[row.Process]; d != nil && d.Version == row.Version {
+		return d, nil
+	}
+	return nil, fmt.Errorf("this engine does not have version %s of the process %s", row.Version, row.Process)
+}
+
+// setAside suspends an instance whose state cannot be read, and leaves that state as it is.
+func (b *batch) setAside(a *active, cause error) error {
+	if a.row.Unreadable {
+		return nil
+	}
+	a.row.Status, a.row.Reason, a.row.Unreadable = string(Suspended), "its state cannot be read: "+cause.Error(), true
+	a.row.Wake, a.row.WakeOrder = time.Time{}, 0
+	b.announce(a)
+	return b.tx.PutInstance(a.row, store.Change{})
+}

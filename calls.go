@@ -1,0 +1,219 @@
+package segno
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"runtime/debug"
+	"time"
+
+	"github.com/segno/segno/expr"
+	"github.com/segno/segno/internal/heap"
+	"github.com/segno/segno/interp"
+	"github.com/segno/segno/partner"
+)
+
+// switchboard makes the calls that committed steps have ordered, and keeps their outcomes until those are committed too.
+type switchboard struct {
+	engine *Engine
+	ctx    context.Context
+	open   map[callID]*outgoing
+	due    heap.Heap[*outgoing]
+	// working counts the calls that a partner is working on.
+	working int
+}
+
+type callID struct {
+	instance int64
+	order    int
+}
+
+// outgoing is a call, from when it is ordered until its outcome is stored.
+type outgoing struct {
+	id      callID
+	process *Process
+	call    partner.Call
+	timeout time.Duration
+	target
+	// waiting is true until its lane has room for it, and inLane from then until its outcome is stored.
+	waiting, inLane bool
+	// repeated is true if an earlier engine may have made it.
+	repeated bool
+	// cancel is set while a partner is working on it.
+	cancel context.CancelFunc
+
+	// At due, outcome happens. Until the partner answers, that is the timeout.
+	due     interp.Moment
+	outcome interp.Event
+	slot    heap.Slot
+}
+
+// lane bounds the calls in flight to one partner.
+type lane struct {
+	free int
+	line []*outgoing
+}
+
+// returned is what a partner's goroutine reports.
+type returned struct {
+	call    *outgoing
+	outcome interp.Event
+	at      time.Time
+}
+
+// place starts calls, or puts them in line, unless they are under way already.
+func (s *switchboard) place(a *active, calls []interp.Call, repeated bool) {
+	for _, c := range calls {
+		id := callID{a.row.ID, c.Order}
+		if s.open[id] != nil {
+			continue
+		}
+		o := &outgoing{
+			id: id, process: a.process.Process, timeout: c.Timeout, target: a.process.targets[operationOf{c.Partner, c.Operation}], waiting: true, repeated: repeated,
+			call: partner.Call{
+				Process: a.row.Process, Instance: formatID(a.row.ID), Partner: c.Partner, Operation: c.Operation,
+				Message: c.Message, Key: c.Key, Attempt: c.Attempt, AnswerLimit: s.engine.config.Limits.MessageBytes,
+			},
+		}
+		s.open[id] = o
+		o.lane.line = append(o.lane.line, o)
+		s.advance(o.lane)
+	}
+}
+
+// withdraw fails those of the calls that are still in line, and so are known to have had no effect.
+func (s *switchboard) withdraw(instance int64, orders []int) {
+	for _, order := range orders {
+		if o := s.open[callID{instance, order}]; o != nil && o.waiting && !o.repeated {
+			o.waiting = false
+			o.outcome = o.failure(expr.Faultf(expr.Unavailable, "the call was no longer wanted when its turn came"))
+			s.expect(o, s.engine.now())
+		}
+	}
+}
+
+func (s *switchboard) advance(l *lane) {
+	for l.free > 0 && len(l.line) > 0 {
+		o := l.line[0]
+		l.line[0], l.line = nil, l.line[1:]
+		if o.waiting {
+			l.free--
+			o.waiting, o.inLane = false, true
+			s.start(o)
+		}
+	}
+}
+
+func (s *switchboard) start(o *outgoing) {
+	now := s.engine.now()
+	o.call.Time = now
+	if scripted, ok := o.partner.(partner.Scripted); ok {
+		var takes time.Duration
+		outcome := s.outcomeOf(o, func() (answer expr.Value, err error) {
+			answer, takes, err = scripted.Script(o.call)
+			return answer, err
+		})
+		if takes < o.timeout {
+			o.outcome = outcome
+		}
+		s.expect(o, now.Add(min(takes, o.timeout)))
+		return
+	}
+	s.expect(o, now.Add(o.timeout))
+	s.working++
+	ctx, cancel := context.WithCancel(s.ctx)
+	o.cancel = cancel
+	go func() {
+		outcome := s.outcomeOf(o, func() (expr.Value, error) { return o.partner.Call(ctx, o.call) })
+		// The error of a call that Close cancelled is no outcome: the next engine must make it again.
+		if s.ctx.Err() == nil {
+			report := returned{o, outcome, s.engine.now()}
+			s.engine.inbox.post(func(p *post) { p.returns = append(p.returns, report) })
+		}
+	}()
+}
+
+// outcomeOf makes a call and returns the event that it comes to. It may run on any goroutine.
+func (s *switchboard) outcomeOf(o *outgoing, call func() (expr.Value, error)) (outcome interp.Event) {
+	config := &s.engine.config
+	defer func() {
+		if cause := recover(); cause != nil {
+			config.Logger.Error("a partner panicked", "call", o.name(), "instance", o.call.Instance, "panic", cause, "stack", string(debug.Stack()))
+			outcome = interp.Halt{Reason: fmt.Sprintf("%s panicked: %v", o.name(), cause)}
+		}
+	}()
+	value, err := call()
+	answer := interp.Answer{Call: o.id.order, Value: value}
+	if err != nil {
+		fault := *expr.AsFault(err, expr.Unavailable)
+		fault.Name = o.process.FaultName(cmp.Or(fault.Name, expr.Rejected))
+		answer = o.failure(&fault)
+		value = answer.Fault.Data
+		if later, ok := errors.AsType[*partner.RetryAfter](err); ok {
+			answer.RetryAfter = later.Wait
+		}
+	}
+	if fault := config.Limits.checkSize(value, "the answer of "+o.name()); fault != nil {
+		return o.failure(fault)
+	}
+	return answer
+}
+
+func (o *outgoing) name() string { return o.call.Partner + "." + o.call.Operation }
+
+func (o *outgoing) failure(fault *Fault) interp.Answer {
+	return interp.Answer{Call: o.id.order, Fault: fault}
+}
+
+func (s *switchboard) expect(o *outgoing, at time.Time) {
+	o.due = interp.Moment{Time: at, Order: o.id.order}
+	s.due.Push(o)
+}
+
+// returned takes a partner's outcome, unless the call has been given up. One that comes after its time,
+// but before the runner got to the timeout, is better known than not.
+func (s *switchboard) returned(r returned) {
+	if o := r.call; o.cancel != nil {
+		s.stopWorking(o)
+		o.outcome, o.due.Time = r.outcome, r.at
+		s.due.Fix(o.slot)
+	}
+}
+
+func (s *switchboard) stopWorking(o *outgoing) {
+	if o.cancel != nil {
+		o.cancel()
+		o.cancel = nil
+		s.working--
+	}
+}
+
+func (s *switchboard) nextDue() interp.Moment {
+	if len(s.due) == 0 {
+		return never
+	}
+	return s.due[0].due
+}
+
+// takeNext returns the call whose outcome is due first. Once the store has been tried, finish it or put it back.
+func (s *switchboard) takeNext() *outgoing {
+	o := s.due.Pop()
+	if s.stopWorking(o); o.outcome == nil {
+		o.outcome = o.failure(expr.Faultf(expr.Timeout, "%s did not answer within %s", o.name(), expr.Duration{Clock: o.timeout}))
+	}
+	return o
+}
+
+func (s *switchboard) putBack(o *outgoing) { s.due.Push(o) }
+
+func (s *switchboard) finish(o *outgoing) {
+	delete(s.open, o.id)
+	if o.inLane {
+		o.lane.free++
+		s.advance(o.lane)
+	}
+}
+
+func (o *outgoing) Before(other *outgoing) bool { return o.due.Compare(other.due) < 0 }
+func (o *outgoing) HeapSlot() *heap.Slot        { return &o.slot }

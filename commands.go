@@ -1,0 +1,98 @@
+package segno
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/segno/segno/correlation"
+	"github.com/segno/segno/interp"
+	"github.com/segno/segno/store"
+)
+
+// ErrNotAllowed means that the status of an instance or a message does not allow a command.
+var ErrNotAllowed = interp.ErrNotAllowed
+
+// Suspend stops an instance where it is. Its messages, answers and timers keep until Resume.
+func (e *Engine) Suspend(ctx context.Context, id string) error {
+	return e.Command(ctx, id, interp.Suspend)
+}
+
+// Resume lets a suspended instance go on, unless it is suspended at a failed activity.
+func (e *Engine) Resume(ctx context.Context, id string) error {
+	return e.Command(ctx, id, interp.Resume)
+}
+
+// Cancel stops an instance and undoes its work, by its termination and compensation handlers. Use Wait to see that end.
+func (e *Engine) Cancel(ctx context.Context, id string) error {
+	return e.Command(ctx, id, interp.Cancel)
+}
+
+// Terminate ends an instance at once. No handler runs.
+func (e *Engine) Terminate(ctx context.Context, id string) error {
+	return e.Command(ctx, id, interp.Terminate)
+}
+
+// Retry runs again the failed activity at which an instance is suspended.
+func (e *Engine) Retry(ctx context.Context, id string) error { return e.Command(ctx, id, interp.Retry) }
+
+// Skip goes on as if the failed activity at which an instance is suspended had completed.
+func (e *Engine) Skip(ctx context.Context, id string) error { return e.Command(ctx, id, interp.Skip) }
+
+// Fail lets the fault at which an instance is suspended go on its way, whatever undo that drops.
+func (e *Engine) Fail(ctx context.Context, id string) error { return e.Command(ctx, id, interp.Fail) }
+
+// Command gives an instance an operator's command by its name, and returns once that is stored.
+func (e *Engine) Command(ctx context.Context, id string, command interp.Command) error {
+	var refusal error
+	err := e.do(ctx, func(b *batch) error {
+		a, err := b.load(parseID(id))
+		if errors.Is(err, ErrNotFound) {
+			refusal = err
+			return nil
+		}
+		if err == nil {
+			refusal, err = b.command(a, command)
+		}
+		return err
+	})
+	return cmp.Or(err, about("instance", id, refusal))
+}
+
+func (b *batch) command(a *active, command interp.Command) (refusal, err error) {
+	status := Status(a.row.Status)
+	switch {
+	case status.Ended():
+		return fmt.Errorf("%s is %w: the instance is %s", command, ErrNotAllowed, status), nil
+	case a.instance == nil && command == interp.Terminate:
+		return nil, b.terminateUnreadable(a)
+	case a.instance == nil:
+		return fmt.Errorf("%s is %w: %s", command, ErrNotAllowed, a.row.Reason), nil
+	}
+	if refusal := a.instance.Check(command); refusal != nil {
+		return refusal, nil
+	}
+	if err := b.step(a, command); err != nil || status != Suspended {
+		return nil, err
+	}
+	// A call whose partner panicked has had no answer.
+	b.callAgain(a)
+	return nil, nil
+}
+
+// terminateUnreadable ends an instance without its state, and frees its keys.
+func (b *batch) terminateUnreadable(a *active) error {
+	a.row.Status, a.row.Reason, a.row.Calling, a.row.Ended = string(Terminated), "", false, b.now()
+	b.announce(a)
+	if err := b.tx.PutInstance(a.row, store.Change{}); err != nil {
+		return err
+	}
+	keys, err := b.tx.Keys(a.row.ID)
+	for _, key := range append(keys, string(correlation.Address(formatID(a.row.ID)))) {
+		if err == nil {
+			err = b.releaseKey(a.row.Process, key)
+		}
+	}
+	return err
+}

@@ -1,0 +1,118 @@
+package segno
+
+import (
+	"context"
+	"sync"
+	"time"
+)
+
+// inbox is how other goroutines reach the runner.
+type inbox struct {
+	mu      sync.Mutex
+	pending post
+	closed  bool
+	signal  chan struct{}
+}
+
+// post is what has come for the runner.
+type post struct {
+	jobs     []*job
+	returns  []returned
+	settlers []chan<- time.Time
+}
+
+// job is work that a caller wants done in a transaction.
+type job struct {
+	ctx context.Context
+	// run returns only errors of the store, which undo the whole batch. It keeps any other outcome to itself.
+	run  func(*batch) error
+	done chan error
+}
+
+// post adds to what is pending, unless the engine is closed.
+func (in *inbox) post(add func(*post)) bool {
+	in.mu.Lock()
+	defer in.mu.Unlock()
+	if in.closed {
+		return false
+	}
+	add(&in.pending)
+	select {
+	case in.signal <- struct{}{}:
+	default:
+	}
+	return true
+}
+
+func (in *inbox) take(closing bool) post {
+	in.mu.Lock()
+	defer in.mu.Unlock()
+	taken := in.pending
+	in.pending, in.closed = post{}, closing
+	return taken
+}
+
+// do runs a job and waits for its commit. It does not give up with the context once the job has begun,
+// so an error of the context always means that nothing was done.
+func (e *Engine) do(ctx context.Context, run func(*batch) error) error {
+	j := &job{ctx: ctx, run: run, done: make(chan error, 1)}
+	if !e.inbox.post(func(p *post) { p.jobs = append(p.jobs, j) }) {
+		return ErrClosed
+	}
+	return <-j.done
+}
+
+// waiters are callers that wait to hear about an instance or a message.
+type waiters[T any] struct {
+	mu   sync.Mutex
+	byID map[int64]map[chan T]struct{}
+}
+
+// add returns a channel that gets the next news of the id, and a function to call when no longer waiting.
+func (w *waiters[T]) add(id int64) (news <-chan T, remove func()) {
+	c := make(chan T, 1)
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	if w.byID == nil {
+		w.byID = map[int64]map[chan T]struct{}{}
+	}
+	if w.byID[id] == nil {
+		w.byID[id] = map[chan T]struct{}{}
+	}
+	w.byID[id][c] = struct{}{}
+	return c, func() {
+		w.mu.Lock()
+		defer w.mu.Unlock()
+		if delete(w.byID[id], c); len(w.byID[id]) == 0 {
+			delete(w.byID, id)
+		}
+	}
+}
+
+// tell gives each who waits for the id a copy of the news of their own.
+func (w *waiters[T]) tell(id int64, news func() T) {
+	w.mu.Lock()
+	waiting := w.byID[id]
+	delete(w.byID, id)
+	w.mu.Unlock()
+	for c := range waiting {
+		c <- news()
+	}
+}
+
+func await[T any](ctx context.Context, e *Engine, news <-chan T) (value T, err error) {
+	select {
+	case value = <-news:
+		return value, nil
+	case <-ctx.Done():
+		err = ctx.Err()
+	case <-e.stopped:
+		err = ErrClosed
+	}
+	select {
+	case value = <-news:
+		return value, nil
+	default:
+		return value, err
+	}
+}

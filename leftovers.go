@@ -1,0 +1,94 @@
+package segno
+
+import (
+	"time"
+
+	"github.com/segno/segno/correlation"
+	"github.com/segno/segno/expr"
+	"github.com/segno/segno/interp"
+	"github.com/segno/segno/store"
+)
+
+// leftover is the oldest message not yet looked at under a key that was released.
+type leftover struct {
+	process, key string
+	message      int64
+}
+
+func (l leftover) Before(other leftover) bool { return l.message < other.message }
+
+func (b *batch) releaseKey(process, key string) error {
+	if err := b.tx.PutKey(process, key, 0); err != nil {
+		return err
+	}
+	return b.queueNextLeftover(leftover{process: process, key: key})
+}
+
+func (b *batch) queueNextLeftover(l leftover) error {
+	m, err := b.tx.NextHeld(l.process, l.key, "", l.message)
+	if l.message = m.ID; m.ID != 0 {
+		b.leftovers.Push(l)
+	}
+	return err
+}
+
+// rerouteLeftovers sends the untaken messages of released keys through the rules again, in arrival order.
+func (b *batch) rerouteLeftovers() error {
+	for len(b.leftovers) > 0 {
+		l := b.leftovers.Pop()
+		d := b.processes[l.process]
+		holder, err := b.tx.Holder(l.process, l.key)
+		if err != nil {
+			return err
+		}
+		// Once the key has a new holder, the rest of the backlog is that one's just where it lies.
+		if d == nil || holder != 0 && d.singleKeyed {
+			continue
+		}
+		if err := b.reroute(d, l.message); err != nil {
+			return err
+		}
+		if err := b.queueNextLeftover(l); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (b *batch) reroute(d *deployment, id int64) error {
+	m, err := b.tx.Message(id)
+	if err != nil || m.Fate != store.Held {
+		return err
+	}
+	if d.Operations[m.Operation] == nil {
+		return b.bury(&m, expr.Faultf(correlation.NoInstance, "%s no longer has the operation %s", d.Name, m.Operation))
+	}
+	r, err := b.decide(d, &m, true)
+	if err != nil || r.holder != nil && r.holder.row.ID == m.Instance {
+		return err
+	}
+	return b.follow(d, &m, r)
+}
+
+// expireNext ends the wait of a message that came before its instance, if that is the next thing due.
+func (b *batch) expireNext() error {
+	m, err := b.tx.NextExpiry()
+	if err != nil {
+		return err
+	}
+	if b.nextExpiry = never; m.ID != 0 {
+		b.nextExpiry = interp.Moment{Time: m.Expires}
+	}
+	if b.nextDue() != b.nextExpiry || b.nextExpiry.Time.After(b.now()) {
+		return nil
+	}
+	holder, err := b.holderOf(&m)
+	switch {
+	case err != nil:
+		return err
+	case holder == nil:
+		return b.bury(&m, expr.Faultf(correlation.NoInstance, "no instance initiated the key of %s while the message was held", m.Operation))
+	}
+	m.Instance, m.Expires = holder.row.ID, time.Time{}
+	return b.tx.PutMessage(m)
+}

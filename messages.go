@@ -1,0 +1,121 @@
+package segno
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/segno/segno/correlation"
+	"github.com/segno/segno/store"
+)
+
+// Fate is what became of a message.
+type Fate = store.Fate
+
+// The fates.
+const (
+	Consumed = store.Consumed
+	Held     = store.Held
+	Dead     = store.Dead
+	Refused  = store.Refused
+	Ignored  = store.Ignored
+)
+
+// Message is a message that was sent to a process, and its fate.
+type Message struct {
+	ID                 string
+	Process, Operation string
+	Body               Value
+	Arrived            time.Time
+	Fate               Fate
+	// Instance is the one that took it, or that it is addressed to or was first held for.
+	Instance string
+	// Reason says why it is refused or dead.
+	Reason *Fault
+}
+
+// MessageFilter selects messages. A field that is zero selects all.
+type MessageFilter struct {
+	Process string
+	Fate    Fate
+	// After is the id of the last message of the page before.
+	After string
+	Limit int
+}
+
+// Message looks a message up by its id.
+func (e *Engine) Message(ctx context.Context, id string) (message Message, err error) {
+	err = e.config.Store.View(ctx, func(r store.Reader) error {
+		m, err := r.Message(parseID(id))
+		if err == nil {
+			message, err = describeMessage(m)
+		}
+		return err
+	})
+	return message, about("message", id, err)
+}
+
+// Messages lists messages in the order of their arrival.
+func (e *Engine) Messages(ctx context.Context, filter MessageFilter) (messages []Message, err error) {
+	err = e.config.Store.View(ctx, func(r store.Reader) error {
+		rows, err := r.Messages(store.MessageQuery{Process: filter.Process, Fate: filter.Fate, After: parseID(filter.After), Limit: filter.Limit})
+		messages = make([]Message, len(rows))
+		for i := 0; i < len(rows) && err == nil; i++ {
+			messages[i], err = describeMessage(rows[i])
+		}
+		return err
+	})
+	return messages, err
+}
+
+func describeMessage(m store.Message) (Message, error) {
+	body, err := decodePayload(m.Body)
+	message := Message{
+		ID: formatID(m.ID), Process: m.Process, Operation: m.Operation, Body: Value{body.value},
+		Arrived: m.Arrived, Fate: m.Fate, Instance: receiptOf(m).Instance,
+	}
+	if err == nil && (m.Fate == Refused || m.Fate == Dead) {
+		body, err = decodePayload(m.Outcome)
+		message.Reason = body.fault
+	}
+	return message, err
+}
+
+// Resend sends a dead message again, under the same id. If it would be refused, it stays dead, and the error is the *Fault.
+func (e *Engine) Resend(ctx context.Context, id string) (receipt Receipt, err error) {
+	var refusal error
+	err = e.do(ctx, func(b *batch) error {
+		m, err := b.tx.Message(parseID(id))
+		if errors.Is(err, ErrNotFound) {
+			refusal = about("message", id, err)
+			return nil
+		}
+		if err == nil {
+			refusal, err = b.resend(&m)
+			receipt = receiptOf(m)
+		}
+		return err
+	})
+	return receipt, cmp.Or(err, refusal)
+}
+
+func (b *batch) resend(m *store.Message) (refusal, err error) {
+	if m.Fate != Dead {
+		return fmt.Errorf("to send the message again is %w: it is %s, not dead", ErrNotAllowed, m.Fate), nil
+	}
+	d := b.processes[m.Process]
+	if d == nil || d.Operations[m.Operation] == nil {
+		return fmt.Errorf("the operation %s of %s was %w", m.Operation, m.Process, ErrNotFound), nil
+	}
+	m.Arrived = b.now()
+	r, err := b.decide(d, m, false)
+	switch {
+	case err != nil:
+		return nil, err
+	case r.route == correlation.ToRefusal:
+		return r.reason, nil
+	}
+	return nil, b.followToRest(d, m, r)
+}

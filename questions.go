@@ -1,0 +1,117 @@
+package segno
+
+import (
+	"github.com/segno/segno/correlation"
+	"github.com/segno/segno/interp"
+	"github.com/segno/segno/store"
+)
+
+// inquiry answers the questions of one step from the store.
+type inquiry struct {
+	*batch
+	asker *active
+	step  *interp.Step
+	// consumedTo has, for each list of held messages, the id up to which the step has taken them all.
+	consumedTo map[heldList]int64
+}
+
+type heldList struct {
+	key       correlation.Key
+	operation string
+}
+
+func (b *batch) answerQuestions(a *active, s *interp.Step) (err error) {
+	q := inquiry{batch: b, asker: a, step: s}
+	for s.Question != nil && err == nil {
+		if s.Question.Keys != nil {
+			err = q.answerKeys()
+		} else {
+			err = q.answerSelectors()
+		}
+	}
+	return err
+}
+
+func (q *inquiry) answerKeys() error {
+	taken := make([]bool, len(q.step.Question.Keys))
+	for i, key := range q.step.Question.Keys {
+		holder, err := q.tx.Holder(q.asker.row.Process, string(key))
+		if err != nil {
+			return err
+		}
+		taken[i] = holder != 0 && holder != q.asker.row.ID
+	}
+	q.step.Taken(taken)
+	return nil
+}
+
+func (q *inquiry) answerSelectors() error {
+	offers := make([]*interp.Message, len(q.step.Question.Selectors))
+	for i, selector := range q.step.Question.Selectors {
+		var oldest store.Message
+		for _, key := range selector.Under {
+			m, err := q.oldestUnder(key, selector)
+			if err != nil {
+				return err
+			}
+			if m.ID != 0 && (oldest.ID == 0 || m.ID < oldest.ID) {
+				oldest = m
+			}
+		}
+		if oldest.ID != 0 {
+			var err error
+			if offers[i], err = q.open(oldest); err != nil {
+				return &harm{"the message " + formatID(oldest.ID) + " cannot be read: " + err.Error()}
+			}
+		}
+	}
+	q.step.Offer(offers)
+	return nil
+}
+
+func (q *inquiry) oldestUnder(key correlation.Key, selector correlation.Selector) (store.Message, error) {
+	list := heldList{key, selector.Operation}
+	for after := q.consumedTo[list]; ; {
+		m, err := q.tx.NextHeld(q.asker.row.Process, string(key), selector.Operation, after)
+		if err != nil || m.ID == 0 {
+			return m, err
+		}
+		if q.step.HasConsumed(m.ID) {
+			if after == q.consumedTo[list] {
+				if q.consumedTo == nil {
+					q.consumedTo = map[heldList]int64{}
+				}
+				q.consumedTo[list] = m.ID
+			}
+		} else if selector.Accepts(convertKeys[correlation.Key](m.Keys)) {
+			if mine, err := q.heldForAsker(m); mine || err != nil {
+				return m, err
+			}
+		}
+		after = m.ID
+	}
+}
+
+// heldForAsker is false of a message that has another key, which an older instance holds.
+func (q *inquiry) heldForAsker(m store.Message) (bool, error) {
+	if m.Address != "" {
+		return true, nil
+	}
+	for _, key := range m.Keys {
+		if q.asker.instance.Holds(correlation.Key(key)) {
+			continue
+		}
+		if holder, err := q.tx.Holder(m.Process, key); err != nil || holder != 0 && holder < q.asker.row.ID {
+			return false, err
+		}
+	}
+	return true, nil
+}
+
+func convertKeys[To, From ~string](keys []From) []To {
+	converted := make([]To, len(keys))
+	for i, key := range keys {
+		converted[i] = To(key)
+	}
+	return converted
+}

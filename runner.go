@@ -1,0 +1,140 @@
+package segno
+
+import (
+	"context"
+	"time"
+
+	"github.com/segno/segno/interp"
+	"github.com/segno/segno/store"
+)
+
+const (
+	// batchSize bounds the jobs, and the things that have come due, in one commit.
+	batchSize = 256
+	// longestSleep bounds how long a change of the machine's clock can go unnoticed.
+	longestSleep = time.Minute
+	// storePause is how long the runner leaves a failing store alone, unless a caller needs it.
+	storePause = 250 * time.Millisecond
+)
+
+// never is later than anything that can be due.
+var never = interp.Moment{Time: time.Unix(1<<60, 0)}
+
+// runner is the one goroutine that runs steps and writes the store. It works in batches: whatever has come
+// or is due goes into one transaction, and what follows from that is done after the commit.
+type runner struct {
+	*Engine
+	ctx context.Context
+
+	jobs     []*job
+	settlers []chan<- time.Time
+	cache    cache
+	calls    switchboard
+	// repeats has, by the id of an unanswered request, the ids of its repeats.
+	repeats map[int64][]int64
+
+	// nextWake and nextExpiry are no later than the store's, which is asked only once they have come.
+	nextWake, nextExpiry interp.Moment
+	order                int
+	instances, messages  idSource
+	// inStep is false until the runner has read what the store has, at the start and after a failed commit.
+	inStep bool
+}
+
+func newRunner(ctx context.Context, e *Engine) *runner {
+	r := &runner{Engine: e, ctx: ctx, repeats: map[int64][]int64{}}
+	r.instances.sequential, r.messages.sequential = e.config.SequentialIDs, e.config.SequentialIDs
+	r.calls = switchboard{engine: e, ctx: ctx, open: map[callID]*outgoing{}}
+	return r
+}
+
+func (r *runner) run() {
+	defer r.shutDown()
+	alarm := time.NewTimer(longestSleep)
+	defer alarm.Stop()
+	for r.ctx.Err() == nil {
+		r.collect(r.inbox.take(false))
+		sleep := min(r.nextDue().Time.Sub(r.now()), longestSleep)
+		if len(r.jobs) == 0 && sleep > 0 {
+			r.settle()
+		} else if err := r.runBatch(); err == nil || len(r.jobs) > 0 {
+			continue
+		} else {
+			sleep = storePause
+		}
+		alarm.Reset(sleep)
+		select {
+		case <-r.inbox.signal:
+		case <-alarm.C:
+		case <-r.ctx.Done():
+		}
+	}
+}
+
+func (r *runner) collect(p post) {
+	r.jobs = append(r.jobs, p.jobs...)
+	for _, call := range p.returns {
+		r.calls.returned(call)
+	}
+	if len(p.settlers) > 0 {
+		r.settlers = append(r.settlers, p.settlers...)
+		// They are owed the exact time, so ask the store.
+		r.nextWake, r.nextExpiry = interp.Moment{}, interp.Moment{}
+	}
+}
+
+func (r *runner) nextDue() interp.Moment {
+	return earlier(earlier(r.nextWake, r.nextExpiry), r.calls.nextDue())
+}
+
+func earlier(a, b interp.Moment) interp.Moment {
+	if b.Compare(a) < 0 {
+		return b
+	}
+	return a
+}
+
+// settle answers Settle, unless a partner is still working on a call.
+func (r *runner) settle() {
+	if r.calls.working > 0 {
+		return
+	}
+	var next time.Time
+	if due := r.nextDue(); due != never {
+		next = due.Time
+	}
+	for _, settler := range r.settlers {
+		settler <- next
+	}
+	r.settlers = nil
+}
+
+func (r *runner) runBatch() error {
+	jobs := r.jobs[:min(len(r.jobs), batchSize)]
+	r.jobs = r.jobs[len(jobs):]
+	b := &batch{runner: r}
+	err := r.config.Store.Update(context.WithoutCancel(r.ctx), func(tx store.Tx) error {
+		b.tx = tx
+		return b.run(jobs)
+	})
+	if err == nil {
+		b.committed()
+	} else {
+		r.config.Logger.Error("the store failed; its work will be tried again", "error", err)
+		b.failed()
+	}
+	for _, j := range jobs {
+		if j.done != nil {
+			j.done <- err
+		}
+	}
+	clear(jobs)
+	return err
+}
+
+func (r *runner) shutDown() {
+	for _, j := range append(r.jobs, r.inbox.take(true).jobs...) {
+		j.done <- ErrClosed
+	}
+	close(r.stopped)
+}

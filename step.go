@@ -1,0 +1,186 @@
+package segno
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"runtime/debug"
+	"time"
+
+	"github.com/segno/segno/expr/codec"
+	"github.com/segno/segno/interp"
+	"github.com/segno/segno/store"
+)
+
+// smallState is the size below which writing a state whole costs no more than appending to it.
+const smallState = 1024
+
+// harm is a failure that concerns one instance, and so must not fail the batch.
+type harm struct{ reason string }
+
+func (h *harm) Error() string { return h.reason }
+
+// step has an instance handle an event, and writes all that follows. Nothing is written until the step has
+// succeeded, so one that panics or grows too large can be thrown away.
+func (b *batch) step(a *active, event interp.Event) error {
+	if a.instance == nil || a.instance.Status().Ended() {
+		return nil
+	}
+	effects, change, err := b.attempt(a, event)
+	if h, ok := errors.AsType[*harm](err); ok {
+		return b.halt(a, event, h.reason)
+	}
+	if err != nil {
+		return err
+	}
+	return b.write(a, effects, change)
+}
+
+func (b *batch) attempt(a *active, event interp.Event) (effects *interp.Effects, change store.Change, err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			b.config.Logger.Error("a step panicked", "instance", formatID(a.row.ID), "panic", cause, "stack", string(debug.Stack()))
+			err = &harm{fmt.Sprint("a step panicked: ", cause)}
+		}
+	}()
+	limit := b.config.Limits.StateBytes
+	if runsNothing(a.instance, event) {
+		limit = math.MaxInt
+	}
+	now := b.now()
+	s := a.instance.Handle(interp.Moment{Time: now, Order: b.order}, event)
+	if err := b.answerQuestions(a, s); err != nil {
+		return nil, change, err
+	}
+	if change, err = encodeState(a, limit); err == nil {
+		change.History, err = encodeHistory(a.row.Entries, now, s.History, limit)
+	}
+	switch {
+	case errors.Is(err, codec.ErrTooLarge):
+		err = &harm{fmt.Sprintf("its state would be larger than the limit of %d bytes", limit)}
+	case err != nil:
+		err = &harm{err.Error()}
+	}
+	return &s.Effects, change, err
+}
+
+// runsNothing is true of the events that must be stored however large the instance is, and cannot add much.
+func runsNothing(in *interp.Instance, event interp.Event) bool {
+	switch event := event.(type) {
+	case interp.Halt:
+		return true
+	case interp.Command:
+		return event == interp.Terminate || event == interp.Suspend
+	}
+	return in.Status() == interp.Suspended
+}
+
+// encodeState appends what changed until that has doubled the state, and then writes it whole. So what is
+// written, and what is read back, stays in proportion to what changed.
+func encodeState(a *active, limit int) (change store.Change, err error) {
+	whole, appended := a.row.WholeBytes, a.row.AppendedBytes
+	mayBePastLimit := whole+appended > limit && appended > whole/16
+	change.Append = whole > smallState && appended < whole && !mayBePastLimit && !a.instance.Status().Ended()
+	if change.Append {
+		change.State, err = a.instance.EncodeChanges(limit)
+	} else {
+		change.State, err = a.instance.Encode(limit)
+	}
+	return change, err
+}
+
+// halt takes an instance back to before a step that failed, and suspends it there. An answer is kept for when it resumes.
+func (b *batch) halt(a *active, event interp.Event, reason string) error {
+	if a.anew != nil {
+		a.instance = a.anew()
+	} else {
+		state, err := b.tx.State(a.row.ID)
+		if err != nil {
+			return err
+		}
+		if a.instance, err = b.decode(a.row, state); err != nil || runsNothing(a.instance, event) {
+			a.instance = nil
+			b.cache.drop(a)
+			return b.setAside(a, errors.New(reason))
+		}
+	}
+	if err := b.step(a, interp.Halt{Reason: reason}); err != nil {
+		return err
+	}
+	if answer, ok := event.(interp.Answer); ok {
+		return b.step(a, answer)
+	}
+	return nil
+}
+
+func (b *batch) write(a *active, effects *interp.Effects, change store.Change) error {
+	before := a.row
+	b.updateRow(a, &change)
+	if err := b.tx.PutInstance(a.row, change); err != nil {
+		return err
+	}
+	if err := b.writeKeys(a, effects); err != nil {
+		return err
+	}
+	for _, id := range effects.Consumed {
+		if err := b.consume(id, a.row.ID); err != nil {
+			return err
+		}
+	}
+	b.observe(a, change.History, effects.History)
+	for _, reply := range effects.Replies {
+		if err := b.reply(reply); err != nil {
+			return err
+		}
+	}
+	if len(effects.Calls)+len(effects.Unwanted) > 0 {
+		b.then(func() {
+			b.calls.place(a, effects.Calls, false)
+			b.calls.withdraw(a.row.ID, effects.Unwanted)
+		})
+	}
+	if status := a.instance.Status(); status.Ended() || status == Suspended && a.row.Reason != before.Reason {
+		b.announce(a)
+	}
+	return nil
+}
+
+func (b *batch) updateRow(a *active, change *store.Change) {
+	in, row, limits := a.instance, &a.row, b.config.Limits
+	status := in.Status()
+	wake, wakes := in.Wake()
+	row.Status, row.Reason, row.Unreadable = string(status), in.Suspension(), false
+	row.Wake, row.WakeOrder, row.Calling = wake.Time, wake.Order, in.Calling()
+	if !wakes {
+		row.Wake, wake = time.Time{}, never
+	}
+	if change.Append {
+		row.AppendedBytes += len(change.State)
+	} else {
+		row.WholeBytes, row.AppendedBytes = len(change.State), 0
+	}
+	if row.Entries += change.History.Count; row.Entries > limits.HistoryHead+limits.HistoryTail {
+		change.DropFrom, change.DropTo = limits.HistoryHead, row.Entries-limits.HistoryTail
+	}
+	if a.anew = nil; status.Ended() {
+		row.Ended = change.History.Time
+		b.cache.drop(a)
+	} else {
+		b.cache.put(a)
+	}
+	b.nextWake, b.order = earlier(b.nextWake, wake), max(b.order, in.Order())
+	b.yielded = b.yielded || status == Running
+}
+
+// announce tells those who wait for an instance that it has ended or is suspended.
+func (b *batch) announce(a *active) {
+	row := a.row
+	b.then(func() {
+		if row.Reason != "" {
+			b.config.Logger.Warn("an instance is suspended", "process", row.Process, "instance", formatID(row.ID), "reason", row.Reason)
+		}
+		if a.row.Status == row.Status {
+			b.endings.tell(row.ID, func() *Instance { return describe(a.row, a.instance) })
+		}
+	})
+}
