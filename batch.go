@@ -76,11 +76,13 @@ func (b *batch) catchUpWithStore() error {
 	return nil
 }
 
+// callAgain makes the calls that an instance still waits for after the commit, unless they are under way.
 func (b *batch) callAgain(a *active) {
-	if a.instance != nil {
-		calls := a.instance.Calls()
-		b.then(func() { b.calls.place(a, calls, true) })
-	}
+	b.then(func() {
+		if a.instance != nil {
+			b.calls.place(a, a.instance.Calls(), true)
+		}
+	})
 }
 
 // doNextDue handles the earliest of the answers, wakes and expiries, if it is due, and reports whether it was.
@@ -126,10 +128,14 @@ func (b *batch) then(do func()) { b.afterCommit = append(b.afterCommit, do) }
 
 func (b *batch) committed() {
 	for _, call := range b.answered {
-		b.calls.finish(call)
+		delete(b.calls.open, call.id)
 	}
 	for _, do := range b.afterCommit {
 		do()
+	}
+	// Lanes move up last, as an answer may have made the calls behind it unwanted.
+	for _, call := range b.answered {
+		b.calls.leaveLane(call)
 	}
 	b.cache.trim()
 }

@@ -196,7 +196,7 @@ func (s *switchboard) nextDue() interp.Moment {
 	return s.due[0].due
 }
 
-// takeNext returns the call whose outcome is due first. Once the store has been tried, finish it or put it back.
+// takeNext returns the call whose outcome is due first. If that cannot be stored, put it back.
 func (s *switchboard) takeNext() *outgoing {
 	o := s.due.Pop()
 	if s.stopWorking(o); o.outcome == nil {
@@ -207,8 +207,7 @@ func (s *switchboard) takeNext() *outgoing {
 
 func (s *switchboard) putBack(o *outgoing) { s.due.Push(o) }
 
-func (s *switchboard) finish(o *outgoing) {
-	delete(s.open, o.id)
+func (s *switchboard) leaveLane(o *outgoing) {
 	if o.inLane {
 		o.lane.free++
 		s.advance(o.lane)

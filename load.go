@@ -38,12 +38,15 @@ func LoadFS(fsys fs.FS, file string) (*Process, error) { return Loader{FS: fsys}
 func Parse(name string, yaml []byte) (*Process, error) { return dsl.Parse(name, yaml, dsl.Options{}) }
 
 // LoadBindings reads a bindings file.
-func LoadBindings(file string) (Bindings, error) {
-	data, err := Loader{}.ReadFile(file)
+func LoadBindings(file string) (Bindings, error) { return Loader{}.LoadBindings(file) }
+
+// LoadBindings reads a bindings file.
+func (l Loader) LoadBindings(file string) (Bindings, error) {
+	data, err := l.ReadFile(file)
 	if err != nil {
 		return nil, err
 	}
-	return dsl.ParseBindings(file, data)
+	return dsl.ParseBindings(file, data, l.Limits)
 }
 
 // Load reads and checks a process file.

@@ -10,13 +10,14 @@ import (
 
 	"github.com/segno/segno/bindings"
 	"github.com/segno/segno/dsl"
+	"github.com/segno/segno/dsl/source"
 	"github.com/segno/segno/expr"
 	"github.com/segno/segno/partner"
 )
 
 func build(t *testing.T, binding string, env map[string]string) (partner.Partner, error) {
 	t.Helper()
-	all, err := dsl.ParseBindings("bindings.yaml", []byte("partners:\n  p: "+binding))
+	all, err := dsl.ParseBindings("bindings.yaml", []byte("partners:\n  p: "+binding), source.Limits{})
 	if err != nil {
 		t.Fatal(err)
 	}

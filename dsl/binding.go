@@ -30,8 +30,8 @@ var (
 )
 
 // ParseBindings reads a bindings.yaml, and returns its bindings by partner. The error is a source.Errors.
-func ParseBindings(name string, data []byte) (map[string]*Binding, error) {
-	f := source.Read(name, data, source.Limits{})
+func ParseBindings(name string, data []byte, limits source.Limits) (map[string]*Binding, error) {
+	f := source.Read(name, data, limits)
 	bindings := map[string]*Binding{}
 	if f.Root != nil && f.Fields(withoutReservedKeys(f, f.Root, reservedBindingsKeys), "a bindings file", "partners") {
 		for _, entry := range bindingEntries(f, f.Root.Get("partners"), "partners", "a partner's name to its binding") {

@@ -23,7 +23,7 @@ func TestParseBindings(t *testing.T) {
     concurrency: 8
   demo: {mock: {quote: {reply: 12.5}, book: [{fault: full, takes: 2s}, reply: ]}}
   quiet: {mock: }
-`))
+`), source.Limits{})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -78,12 +78,12 @@ func TestBindingMistakes(t *testing.T) {
 		`{mock: {a: {reply: "${mesage}"}}}`:  `did you mean "message"?`,
 		`{mock: {a: {reply: "${env.KEY}"}}}`: "URL and headers",
 	} {
-		_, err := dsl.ParseBindings("b.yaml", []byte("partners:\n  p: "+binding))
+		_, err := dsl.ParseBindings("b.yaml", []byte("partners:\n  p: "+binding), source.Limits{})
 		if es, _ := errors.AsType[source.Errors](err); len(es) != 1 || es[0].Pos.Line != 2 || !strings.Contains(es[0].Message, want) {
 			t.Errorf("%s: got %v, want one error with %s", binding, err, want)
 		}
 	}
-	_, err := dsl.ParseBindings("b.yaml", []byte("sources: []\npartner: {}"))
+	_, err := dsl.ParseBindings("b.yaml", []byte("sources: []\npartner: {}"), source.Limits{})
 	want := `b.yaml:1:1: "sources" is not supported by this version
 b.yaml:2:1: unknown key "partner" in a bindings file; did you mean "partners"?`
 	if err == nil || err.Error() != want {
@@ -118,7 +118,7 @@ func TestBindingSchemaAgreesWithTheParser(t *testing.T) {
 		`{"mock": {"a": {"with": 1}}}`:                 false,
 		`{"mock": {"a": {"reply": 1, "fault": "b"}}}`:  false,
 	} {
-		_, parsed := dsl.ParseBindings("b.yaml", []byte("partners:\n  p: "+binding))
+		_, parsed := dsl.ParseBindings("b.yaml", []byte("partners:\n  p: "+binding), source.Limits{})
 		if checked := schema.Validate(decode(binding)); (parsed == nil) != valid || (checked == nil) != valid {
 			t.Errorf("%s: the parser says %v, and the schema %v", binding, parsed, checked)
 		}
