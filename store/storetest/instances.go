@@ -1,0 +1,91 @@
+package storetest
+
+import (
+	"errors"
+	"time"
+
+	"github.com/segno/segno/store"
+)
+
+func instances(s suite) {
+	a := store.Instance{
+		ID: 5, Process: "p", Version: "v", Status: "suspended", Started: day(1), Ended: day(2), Reason: "a\x00b", Unreadable: true,
+		Wake: time.Date(9999, 1, 1, 0, 0, 0, 1, time.UTC), WakeOrder: 3, Calling: true, WholeBytes: 4, AppendedBytes: 5, Entries: 6,
+	}
+	b := store.Instance{ID: 1 << 62, Process: "q", Status: "waiting"}
+	c := store.Instance{ID: 7, Process: "p", Status: "waiting"}
+	s.update(func(tx store.Tx) {
+		for _, in := range []store.Instance{a, b, c} {
+			s.ok(tx.PutInstance(in, store.Change{State: []byte("whole\x00")}))
+		}
+		s.ok(tx.PutInstance(a, store.Change{State: []byte("1"), Append: true}))
+		s.ok(tx.PutInstance(c, store.Change{State: []byte("1"), Append: true}))
+		s.want([]byte("whole\x001"))(tx.State(5))
+	})
+	s.update(func(tx store.Tx) {
+		s.ok(tx.PutInstance(a, store.Change{State: []byte("2"), Append: true}))
+		s.ok(tx.PutInstance(b, store.Change{}))
+		s.ok(tx.PutInstance(c, store.Change{State: []byte("new")}))
+		instance, message, err := tx.LastIDs()
+		s.want([]int64{b.ID, 0})([]int64{instance, message}, err)
+	})
+	s.view(func(r store.Reader) {
+		s.want(a)(r.Instance(5))
+		s.want([]byte("whole\x0012"))(r.State(5))
+		s.want([]byte("whole\x00"))(r.State(b.ID))
+		s.want([]byte("new"))(r.State(7))
+		s.want(store.ErrNotFound)(r.Instance(6))
+		s.want(store.ErrNotFound)(r.State(6))
+		s.want([]store.Instance{a, c, b})(r.Instances(store.InstanceQuery{}))
+		s.want([]store.Instance{a, c})(r.Instances(store.InstanceQuery{Process: "p"}))
+		s.want([]store.Instance{c, b})(r.Instances(store.InstanceQuery{Status: "waiting"}))
+		s.want([]store.Instance{a})(r.Instances(store.InstanceQuery{Calling: true}))
+		s.want([]store.Instance{c})(r.Instances(store.InstanceQuery{After: 5, Limit: 1}))
+	})
+}
+
+func wakes(s suite) {
+	inOrder := []store.Instance{
+		{ID: 4, Wake: day(1).Add(-1), WakeOrder: 9}, {ID: 3, Wake: day(1), WakeOrder: 1}, {ID: 1, Wake: day(1), WakeOrder: 2},
+		{ID: 2, Wake: day(1), WakeOrder: 2}, {ID: 5, Wake: day(1).AddDate(5000, 0, 0)},
+	}
+	s.update(func(tx store.Tx) {
+		for _, in := range inOrder {
+			s.ok(errors.Join(tx.PutInstance(store.Instance{ID: in.ID, Wake: day(9)}, store.Change{}), tx.PutInstance(in, store.Change{})))
+		}
+	})
+	s.update(func(tx store.Tx) {
+		for _, in := range inOrder {
+			s.want(in)(tx.NextWake())
+			s.ok(tx.PutInstance(store.Instance{ID: in.ID}, store.Change{}))
+		}
+		s.want(store.Instance{})(tx.NextWake())
+	})
+}
+
+func history(s suite) {
+	var records []store.HistoryRecord
+	s.update(func(tx store.Tx) {
+		for i := range 6 {
+			records = append(records, store.HistoryRecord{First: 2 * i, Count: 2, Time: day(i + 1), Data: []byte{0, byte(i)}})
+			s.ok(tx.PutInstance(store.Instance{ID: 1}, store.Change{History: records[i], DropFrom: 1, DropTo: 2*i - 3}))
+		}
+	})
+	s.view(func(r store.Reader) {
+		s.want([]store.HistoryRecord{records[0], records[3], records[4], records[5]})(r.History(1))
+	})
+}
+
+func keys(s suite) {
+	s.update(func(tx store.Tx) {
+		s.ok(errors.Join(tx.PutInstance(store.Instance{ID: 1, Process: "p"}, store.Change{}), tx.PutInstance(store.Instance{ID: 2, Process: "q"}, store.Change{})))
+		s.ok(errors.Join(tx.PutKey("p", "k\x00b", 1), tx.PutKey("p", "k\x00a", 1), tx.PutKey("p", "gone", 1), tx.PutKey("q", "k\x00a", 2)))
+		s.ok(errors.Join(tx.PutKey("p", "gone", 0), tx.PutKey("p", "never held", 0), tx.PutKey("p", "k\x00a", 1)))
+	})
+	s.update(func(tx store.Tx) {
+		s.want(int64(1))(tx.Holder("p", "k\x00a"))
+		s.want(int64(2))(tx.Holder("q", "k\x00a"))
+		s.want(int64(0))(tx.Holder("p", "k"))
+		s.want([]string{"k\x00a", "k\x00b"})(tx.Keys(1))
+	})
+}

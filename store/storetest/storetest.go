@@ -1,0 +1,116 @@
+// Package storetest is the one suite that every store passes.
+package storetest
+
+import (
+	"errors"
+	"reflect"
+	"testing"
+	"time"
+
+	"github.com/segno/segno/store"
+)
+
+// Run tests a store. open returns an empty one.
+func Run(t *testing.T, open func(*testing.T) store.Store) {
+	for _, c := range []struct {
+		name string
+		test func(suite)
+	}{
+		{"one engine at a time", oneEngine},
+		{"an error undoes every write", rollback},
+		{"instances and their states", instances},
+		{"wakes", wakes},
+		{"history", history},
+		{"keys", keys},
+		{"messages", messages},
+		{"held messages", held},
+	} {
+		t.Run(c.name, func(t *testing.T) { c.test(suite{t, open(t)}) })
+	}
+}
+
+type suite struct {
+	*testing.T
+	store store.Store
+}
+
+// update commits some writes, whose errors are passed to ok.
+func (s suite) update(write func(tx store.Tx)) {
+	s.Helper()
+	s.ok(s.store.Update(s.Context(), func(tx store.Tx) error { write(tx); return nil }))
+}
+
+func (s suite) view(read func(r store.Reader)) {
+	s.Helper()
+	s.ok(s.store.View(s.Context(), func(r store.Reader) error { read(r); return nil }))
+}
+
+func (s suite) ok(err error) {
+	s.Helper()
+	if err != nil {
+		s.Error(err)
+	}
+}
+
+// want returns a function that checks the two results of a store's method.
+func (s suite) want(want any) func(got any, err error) {
+	return func(got any, err error) {
+		s.Helper()
+		if wantErr, ok := want.(error); ok {
+			if !errors.Is(err, wantErr) {
+				s.Errorf("the error is %v, want %v", err, wantErr)
+			}
+		} else if err != nil || !reflect.DeepEqual(got, want) {
+			s.Errorf("got %+v, %v\nwant %+v", got, err, want)
+		}
+	}
+}
+
+func day(n int) time.Time { return time.Date(2030, 1, n, 0, 0, 0, 1, time.UTC) }
+
+func oneEngine(s suite) {
+	detach, err := s.store.Attach()
+	if err != nil {
+		s.Fatal(err)
+	}
+	s.want(store.ErrInUse)(s.store.Attach())
+	detach()
+	if detach, err = s.store.Attach(); err != nil {
+		s.Fatal(err)
+	}
+	detach()
+}
+
+func rollback(s suite) {
+	in := store.Instance{ID: 1, Process: "p", Wake: day(2)}
+	m := store.Message{ID: 1, Process: "p", Operation: "op", Fate: store.Held, Keys: []string{"k"}, Expires: day(1), Identity: "i"}
+	first := store.HistoryRecord{Count: 1, Time: day(1), Data: []byte("a")}
+	s.update(func(tx store.Tx) {
+		s.ok(errors.Join(tx.PutInstance(in, store.Change{State: []byte("a"), History: first}), tx.PutKey("p", "k", 1), tx.PutMessage(m)))
+	})
+	failure := errors.New("failure")
+	s.want(failure)(nil, s.store.Update(s.Context(), func(tx store.Tx) error {
+		second := store.HistoryRecord{First: 1, Count: 1, Time: day(1), Data: []byte("b")}
+		s.ok(errors.Join(
+			tx.PutInstance(store.Instance{ID: 1, Process: "p"}, store.Change{State: []byte("b"), Append: true, History: second, DropTo: 1}),
+			tx.PutInstance(store.Instance{ID: 2, Process: "p", Wake: day(1)}, store.Change{State: []byte("c")}),
+			tx.PutKey("p", "k", 0), tx.PutKey("p", "other", 2),
+			tx.PutMessage(store.Message{ID: 1, Process: "p", Operation: "op", Fate: store.Consumed, Keys: []string{"k"}, Identity: "i"}),
+			tx.PutMessage(store.Message{ID: 2, Process: "p", Operation: "op", Fate: store.Consumed, Identity: "i"}),
+		))
+		return failure
+	}))
+	s.update(func(tx store.Tx) {
+		s.want([]store.Instance{in})(tx.Instances(store.InstanceQuery{}))
+		s.want([]byte("a"))(tx.State(1))
+		s.want([]store.HistoryRecord{first})(tx.History(1))
+		s.want(in)(tx.NextWake())
+		s.want(int64(1))(tx.Holder("p", "k"))
+		s.want(int64(0))(tx.Holder("p", "other"))
+		s.want([]store.Message{m})(tx.Messages(store.MessageQuery{}))
+		s.want(m)(tx.NextHeld("p", "k", "op", 0))
+		s.want(m)(tx.NextExpiry())
+		s.want(m)(tx.Original("p", "i"))
+		s.want(1)(tx.CountHeld("p", "op"))
+	})
+}
