@@ -34,7 +34,6 @@ type outgoing struct {
 	id      callID
 	process *Process
 	call    partner.Call
-	timeout time.Duration
 	target
 	// waiting is true until its lane has room for it, and inLane from then until its outcome is stored.
 	waiting, inLane bool
@@ -70,10 +69,10 @@ func (s *switchboard) place(a *active, calls []interp.Call, repeated bool) {
 			continue
 		}
 		o := &outgoing{
-			id: id, process: a.process.Process, timeout: c.Timeout, target: a.process.targets[operationOf{c.Partner, c.Operation}], waiting: true, repeated: repeated,
+			id: id, process: a.process.Process, target: a.process.targets[operationOf{c.Partner, c.Operation}], waiting: true, repeated: repeated,
 			call: partner.Call{
 				Process: a.row.Process, Instance: formatID(a.row.ID), Partner: c.Partner, Operation: c.Operation,
-				Message: c.Message, Key: c.Key, Attempt: c.Attempt, AnswerLimit: s.engine.config.Limits.MessageBytes,
+				Message: c.Message, Key: c.Key, Attempt: c.Attempt, Timeout: c.Timeout, AnswerLimit: s.engine.config.Limits.MessageBytes,
 			},
 		}
 		s.open[id] = o
@@ -114,13 +113,13 @@ func (s *switchboard) start(o *outgoing) {
 			answer, takes, err = scripted.Script(o.call)
 			return answer, err
 		})
-		if takes < o.timeout {
+		if takes < o.call.Timeout {
 			o.outcome = outcome
 		}
-		s.expect(o, now.Add(min(takes, o.timeout)))
+		s.expect(o, now.Add(min(takes, o.call.Timeout)))
 		return
 	}
-	s.expect(o, now.Add(o.timeout))
+	s.expect(o, now.Add(o.call.Timeout))
 	s.working++
 	ctx, cancel := context.WithCancel(s.ctx)
 	o.cancel = cancel
@@ -200,7 +199,7 @@ func (s *switchboard) nextDue() interp.Moment {
 func (s *switchboard) takeNext() *outgoing {
 	o := s.due.Pop()
 	if s.stopWorking(o); o.outcome == nil {
-		o.outcome = o.failure(expr.Faultf(expr.Timeout, "%s did not answer within %s", o.name(), expr.Duration{Clock: o.timeout}))
+		o.outcome = o.failure(expr.Faultf(expr.Timeout, "%s did not answer within %s", o.name(), expr.Duration{Clock: o.call.Timeout}))
 	}
 	return o
 }

@@ -17,8 +17,9 @@ type Call struct {
 	Key string
 	// Attempt counts from 1.
 	Attempt int
-	// Time is when the attempt began, by the engine's clock.
-	Time time.Time
+	// Time is when the attempt began, by the engine's clock, and Timeout how long it may take.
+	Time    time.Time
+	Timeout time.Duration
 	// AnswerLimit is the size in bytes past which an answer is the fault invalidMessage.
 	AnswerLimit int
 }
