@@ -1,0 +1,108 @@
+// Command segno checks, tests and runs Segno's processes.
+package main
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"strings"
+
+	"github.com/spf13/cobra"
+)
+
+// The exit codes besides 0.
+const (
+	exitFailure = 1
+	exitUsage   = 2
+)
+
+// errReported is the error of a command that has failed, and has said why.
+var errReported = errors.New("the failure has been reported")
+
+// usageError is a mistake on the command line.
+type usageError struct{ error }
+
+func usagef(format string, args ...any) error { return usageError{fmt.Errorf(format, args...)} }
+
+func main() { os.Exit(execute(os.Args[1:])) }
+
+func execute(args []string) int {
+	c := newConsole()
+	root := rootCommand(c)
+	root.SetArgs(args)
+	// Whatever goes wrong before a command starts is wrong usage.
+	started := false
+	root.PersistentPreRun = func(*cobra.Command, []string) { started = true }
+	cmd, err := root.ExecuteC()
+
+	code := 0
+	if _, wrong := errors.AsType[usageError](err); wrong || err != nil && !started {
+		c.complain(err)
+		c.stderr.printf("Run '%s --help' for usage.\n", cmd.CommandPath())
+		code = exitUsage
+	} else if err != nil {
+		if !errors.Is(err, errReported) && !errors.Is(err, c.stdout.err) {
+			c.complain(err)
+		}
+		code = exitFailure
+	}
+	if c.stdout.err != nil {
+		c.notef("cannot write to standard output: %v", cause(c.stdout.err))
+		code = max(code, exitFailure)
+	}
+	return code
+}
+
+func rootCommand(c *console) *cobra.Command {
+	root := &cobra.Command{
+		Use:   "segno",
+		Short: "Check, test and run workflows that are written in YAML",
+		Long: `Segno checks, tests and runs workflows that are written in YAML.
+To begin, run 'segno init' in an empty folder.
+
+It exits with 0 on success, with 1 if a file is invalid, a test failed or an
+instance did not complete, and with 2 on wrong usage.`,
+		Version:       version(),
+		SilenceErrors: true,
+		SilenceUsage:  true,
+	}
+	root.SetOut(c.stdout)
+	root.SetErr(c.stderr)
+	root.SetVersionTemplate("segno {{.Version}}\n")
+	root.AddCommand(checkCommand(c), runCommand(c), initCommand(c), schemaCommand(c), versionCommand(c))
+	refuseUnknownTopics(root)
+	return root
+}
+
+// refuseUnknownTopics makes wrong usage of what cobra's own commands would answer with help and success.
+func refuseUnknownTopics(root *cobra.Command) {
+	root.InitDefaultCompletionCmd()
+	root.InitDefaultHelpCmd()
+	for _, cmd := range root.Commands() {
+		switch cmd.Name() {
+		case "completion":
+			cmd.Args = cobra.ArbitraryArgs
+			cmd.RunE = func(*cobra.Command, []string) error {
+				return usagef("completion needs a shell: bash, zsh, fish or powershell")
+			}
+		case "help":
+			cmd.Args = func(_ *cobra.Command, args []string) error {
+				if _, _, err := root.Find(args); err != nil {
+					return usagef("there is no help on %q", strings.Join(args, " "))
+				}
+				return nil
+			}
+		}
+	}
+}
+
+func noArguments(cmd *cobra.Command, args []string) error {
+	if len(args) > 0 {
+		return usagef("%s takes no arguments, but was given %q", cmd.Name(), args[0])
+	}
+	return nil
+}
+
+func completeYAML(*cobra.Command, []string, string) ([]string, cobra.ShellCompDirective) {
+	return []string{"yaml", "yml"}, cobra.ShellCompDirectiveFilterFileExt
+}

@@ -1,0 +1,136 @@
+// Package survey finds Segno's files under some paths and checks each as what it is: a process, a test
+// file or bindings. It is what `segno check` does.
+package survey
+
+import (
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/segno/segno"
+	"github.com/segno/segno/dsl"
+	"github.com/segno/segno/dsl/source"
+)
+
+// Report is what a check found.
+type Report struct {
+	// Files counts those that were checked.
+	Files int
+	// Mistakes has each once, though a process may be reached by its tests too.
+	Mistakes source.Errors
+	// Unchecked has the paths that could not be read or hold nothing to check.
+	Unchecked []*fs.PathError
+}
+
+var errNothing = errors.New("there is no process, test file or bindings.yaml in this folder")
+
+type survey struct {
+	Report
+	loader   segno.Loader
+	checked  map[string]bool
+	reported map[mistake]bool
+}
+
+type mistake struct {
+	pos     source.Pos
+	message string
+}
+
+// Check checks files, and the files in folders and all below them. In a folder it passes over what is hidden,
+// and YAML that is plainly not Segno's.
+func Check(paths []string, limits source.Limits) Report {
+	s := &survey{loader: segno.Loader{Limits: limits}, checked: map[string]bool{}, reported: map[mistake]bool{}}
+	for _, path := range paths {
+		if info, err := os.Stat(path); err != nil {
+			s.note(path, err)
+		} else if !info.IsDir() {
+			s.file(path, true)
+		} else if !s.folder(path) {
+			s.note(path, errNothing)
+		}
+	}
+	return s.Report
+}
+
+// folder reports whether it found anything to check, or anything that it could not read.
+func (s *survey) folder(path string) (found bool) {
+	entries, err := os.ReadDir(path)
+	s.note(path, err)
+	found = err != nil
+	for _, entry := range entries {
+		name := filepath.Join(path, entry.Name())
+		switch {
+		case strings.HasPrefix(entry.Name(), "."):
+		case entry.IsDir():
+			found = s.folder(name) || found
+		case isYAML(name):
+			// Opening a pipe would wait for ever. A broken link is reported when it is read.
+			if info, err := os.Stat(name); err != nil || info.Mode().IsRegular() {
+				found = s.file(name, false) || found
+			}
+		}
+	}
+	return found
+}
+
+// file checks a file, unless it is foreign. A named one that shows no kind is taken for a process.
+func (s *survey) file(name string, named bool) (found bool) {
+	if s.checked[absolute(name)] {
+		return true
+	}
+	data, err := s.loader.ReadFile(name)
+	if err != nil {
+		s.note(name, err)
+		return true
+	}
+	f := source.Read(name, data, s.loader.Limits)
+	kind := KindOf(f)
+	if !named && (kind == Foreign || kind == Bindings && !isBindingsName(name)) {
+		return false
+	}
+	s.checked[absolute(name)] = true
+	s.Files++
+	s.note(name, s.check(f, kind))
+	return true
+}
+
+func (s *survey) check(f *source.File, kind Kind) (err error) {
+	switch kind {
+	case Tests:
+		err = f.Err()
+	case Bindings:
+		_, err = dsl.ParseBindings(f.Name, f.Data, s.loader.Limits)
+	default:
+		dsl.Compile(f, f.Root, s.loader.Options(f.Name))
+		err = f.Err()
+	}
+	return err
+}
+
+// note records the outcome of reading or checking a path.
+func (s *survey) note(path string, err error) {
+	mistakes, ok := errors.AsType[source.Errors](err)
+	if !ok && err != nil {
+		unread, ok := errors.AsType[*fs.PathError](err)
+		if !ok {
+			unread = &fs.PathError{Op: "check", Path: path, Err: err}
+		}
+		s.Unchecked = append(s.Unchecked, unread)
+	}
+	for _, e := range mistakes {
+		m := mistake{e.Pos, e.Message}
+		if m.pos.File = absolute(m.pos.File); !s.reported[m] {
+			s.reported[m] = true
+			s.Mistakes = append(s.Mistakes, e)
+		}
+	}
+}
+
+func absolute(name string) string {
+	if full, err := filepath.Abs(name); err == nil {
+		return full
+	}
+	return name
+}
