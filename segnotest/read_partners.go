@@ -1,0 +1,63 @@
+package segnotest
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/segno/segno/dsl"
+	"github.com/segno/segno/dsl/source"
+)
+
+// partners reads the stand-ins' answers: under PARTNER.OP, or under PARTNER and then OP as a mock binding has them.
+func (r *reader) partners(n *source.Node) map[string]script {
+	if n == nil || n.Kind == source.Null {
+		return nil
+	}
+	if n.Kind != source.Map {
+		r.Errorf(n.Pos, "partners must be a map from PARTNER.OP to its answers, not %s", describe(n))
+	}
+	scripts := map[string]script{}
+	for _, entry := range n.Entries {
+		name := entry.Key.Text
+		switch {
+		case strings.Contains(name, "."):
+			r.script(scripts, name, entry)
+		case entry.Value.Kind == source.Map && entry.Value.Get("fault") == nil && entry.Value.Get("reply") == nil:
+			for _, operation := range entry.Value.Entries {
+				r.script(scripts, name+"."+operation.Key.Text, operation)
+			}
+		default:
+			r.unknown(entry.Key.Pos, "answers go under PARTNER.OP, not under", name, r.invoked)
+		}
+	}
+	return scripts
+}
+
+func (r *reader) script(scripts map[string]script, name string, entry source.Entry) {
+	if _, twice := scripts[name]; twice {
+		r.Errorf(entry.Key.Pos, "the answers of %s are given twice", name)
+	}
+	r.checkStoodIn(entry.Key.Pos, name)
+	context := r.contextFor(entry.Value, func(variable string) bool { return variable == "message" })
+	scripts[name] = script{pos: entry.Key.Pos, answers: dsl.ReadAnswers(r.File, entry.Value, context)}
+}
+
+// checkStoodIn lets pass an operation that is not invoked, as tests may share their answers, unless it
+// looks like a misspelling.
+func (r *reader) checkStoodIn(pos source.Pos, name string) {
+	if r.process == nil {
+		return
+	}
+	partner, operation, _ := strings.Cut(name, ".")
+	declared := r.process.Partners[partner]
+	if declared == nil || operation == "" {
+		r.checkInvoked(pos, name)
+		return
+	}
+	if _, invoked := slices.BinarySearch(declared.Operations, operation); invoked {
+		return
+	}
+	if nearest, ok := r.nearest(operation, declared.Operations); ok {
+		r.Errorf(pos, "the process never invokes %s; did you mean %s?", quote(name), quote(partner+"."+nearest))
+	}
+}

@@ -1,0 +1,9 @@
+package segnotest_test
+
+import (
+	"testing"
+
+	"github.com/segno/segno/segnotest"
+)
+
+func TestCoreCases(t *testing.T) { segnotest.Run(t, "../testdata/cases/core") }

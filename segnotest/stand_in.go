@@ -1,0 +1,61 @@
+package segnotest
+
+import (
+	"fmt"
+	"time"
+
+	"github.com/segno/segno"
+	"github.com/segno/segno/bindings"
+	"github.com/segno/segno/dsl"
+	"github.com/segno/segno/expr"
+	"github.com/segno/segno/partner"
+)
+
+// standIn is a mock of one operation that records its calls.
+type standIn struct {
+	partner.Scripted
+	player *player
+	name   string
+	script script
+	calls  int
+}
+
+// standIns binds every operation that the process invokes, so that its own bindings are never built.
+func (p *player) standIns(scripts map[string]script) segno.Partners {
+	partners := segno.Partners{}
+	for _, declared := range p.process.Partners {
+		for _, operation := range declared.Operations {
+			name := declared.Name + "." + operation
+			mock := bindings.Mock(map[string][]dsl.Answer{operation: scripts[name].answers}, p.process.Zone)
+			partners[name] = &standIn{Scripted: mock, player: p, name: name, script: scripts[name]}
+		}
+	}
+	return partners
+}
+
+func (s *standIn) Script(call partner.Call) (expr.Value, time.Duration, error) {
+	answer, takes, err := s.Scripted.Script(call)
+	s.calls++
+	made := message{to: s.name, with: call.Message, due: call.Time.Add(takes)}
+	if err != nil {
+		fault := *expr.AsFault(err, expr.Unavailable)
+		s.checkWritten(&fault)
+		fault.Name = s.player.process.FaultName(fault.Name)
+		made.fault = &fault
+	}
+	if takes >= call.Timeout {
+		made.fault, made.due = &expr.Fault{Name: expr.Timeout}, call.Time.Add(call.Timeout)
+	}
+	s.player.calls.add(made)
+	return answer, takes, err
+}
+
+// checkWritten fails the test at a fault that came of computing an answer. The process might catch it,
+// and the test then pass for the wrong reason.
+func (s *standIn) checkWritten(fault *expr.Fault) {
+	answers := s.script.answers
+	if written := answers[min(s.calls, len(answers))-1]; fault.Name != written.Fault {
+		message := fmt.Sprintf("the answer to call %d of %s cannot be computed: %s", s.calls, s.name, fault.Message)
+		s.player.breakOff(&Failure{Pos: s.script.pos, Message: message})
+	}
+}
