@@ -69,7 +69,7 @@ instance did not complete, and with 2 on wrong usage.`,
 	root.SetOut(c.stdout)
 	root.SetErr(c.stderr)
 	root.SetVersionTemplate("segno {{.Version}}\n")
-	root.AddCommand(checkCommand(c), runCommand(c), initCommand(c), schemaCommand(c), versionCommand(c))
+	root.AddCommand(checkCommand(c), runCommand(c), testCommand(c), initCommand(c), schemaCommand(c), versionCommand(c))
 	refuseUnknownTopics(root)
 	return root
 }

@@ -26,7 +26,7 @@ const (
 func KindOf(f *source.File) Kind {
 	has := topLevelKeys(f)
 	switch {
-	case strings.HasSuffix(f.Name, ".test.yaml") || has["tests"] && !has["segno"] && !has["do"]:
+	case isTestsName(f.Name) || has["tests"] && !has["segno"] && !has["do"]:
 		return Tests
 	case has["segno"] || has["process"] || has["do"]:
 		return Process
@@ -58,6 +58,10 @@ func topLevelKeys(f *source.File) map[string]bool {
 func isYAML(name string) bool {
 	ext := strings.ToLower(filepath.Ext(name))
 	return ext == ".yaml" || ext == ".yml"
+}
+
+func isTestsName(name string) bool {
+	return strings.HasSuffix(name, ".test.yaml") || strings.HasSuffix(name, ".test.yml")
 }
 
 func isBindingsName(name string) bool {

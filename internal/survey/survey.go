@@ -12,6 +12,7 @@ import (
 	"github.com/segno/segno"
 	"github.com/segno/segno/dsl"
 	"github.com/segno/segno/dsl/source"
+	"github.com/segno/segno/segnotest"
 )
 
 // Report is what a check found.
@@ -99,7 +100,7 @@ func (s *survey) file(name string, named bool) (found bool) {
 func (s *survey) check(f *source.File, kind Kind) (err error) {
 	switch kind {
 	case Tests:
-		err = f.Err()
+		_, err = segnotest.Load(f.Name)
 	case Bindings:
 		_, err = dsl.ParseBindings(f.Name, f.Data, s.loader.Limits)
 	default:
