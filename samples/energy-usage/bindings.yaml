@@ -1,0 +1,5 @@
+# A stand-in for the partner.
+partners:
+  facilities:
+    mock:
+      alert: {reply: noted}
