@@ -67,7 +67,7 @@ type finding struct {
 
 func (c *console) printFindings(report survey.Report) error {
 	findings := []finding{}
-	for _, e := range report.Mistakes {
+	for _, e := range suggestLimits(report.Mistakes) {
 		findings = append(findings, finding{e.Pos.File, e.Pos.Line, e.Pos.Col, e.Message, e.Suggestion})
 	}
 	for _, err := range report.Unchecked {

@@ -30,7 +30,11 @@ type stream struct {
 
 func newStream(file *os.File) *stream {
 	terminal := term.IsTerminal(int(file.Fd()))
-	return &stream{file: file, terminal: terminal, colour: terminal && os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb"}
+	return &stream{file: file, terminal: terminal, colour: wantsColour(terminal)}
+}
+
+func wantsColour(terminal bool) bool {
+	return terminal && os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb"
 }
 
 func (s *stream) Write(data []byte) (n int, err error) {
@@ -44,7 +48,7 @@ func (s *stream) Write(data []byte) (n int, err error) {
 
 func (s *stream) printf(format string, args ...any) { fmt.Fprintf(s, format, args...) }
 
-func (s *stream) render(mistakes source.Errors) { mistakes.Render(s, s.colour) }
+func (s *stream) render(mistakes source.Errors) { suggestLimits(mistakes).Render(s, s.colour) }
 
 // style is a terminal's code for a way to show text.
 type style string
@@ -77,7 +81,7 @@ func (c *console) complain(err error) {
 	first, rest, _ := strings.Cut(strings.TrimSpace(describe(err)), "\n")
 	c.notef("%s", first)
 	for line := range strings.Lines(rest) {
-		c.stderr.printf("%s\n", trace.Printable(strings.TrimSuffix(line, "\n")))
+		c.stderr.printf("%s\n", trace.Printable(strings.ReplaceAll(strings.TrimSuffix(line, "\n"), "\t", "  ")))
 	}
 }
 

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"math"
 	"slices"
@@ -45,6 +46,18 @@ func (l *limits) ofEngine() []limit {
 		{"history-head", &l.engine.HistoryHead, false},
 		{"history-tail", &l.engine.HistoryTail, false},
 	}
+}
+
+var fileLimitSettings = map[string]string{"FileBytes": "file-size=SIZE", "Nodes": "yaml-nodes=N", "Depth": "yaml-depth=N"}
+
+// suggestLimits tells the mistakes that are a limit's how to raise it.
+func suggestLimits(mistakes source.Errors) source.Errors {
+	for _, e := range mistakes {
+		if setting, ok := fileLimitSettings[e.Limit]; ok {
+			e.Suggestion = "if the file is as it should be, raise the limit with --limit " + setting
+		}
+	}
+	return mistakes
 }
 
 // offer gives a command the flag, with the limits that bear on it.
@@ -107,9 +120,9 @@ func parseAmount(text string, isSize bool) (int, error) {
 	unit := sizeUnits[strings.ToLower(strings.TrimSpace(suffix))]
 	switch {
 	case isSize && (n < 1 || unit == 0):
-		return 0, fmt.Errorf("it needs a size above zero: a whole number of bytes, KiB, MiB or GiB, as in 64MiB")
+		return 0, errors.New("it needs a size above zero: a whole number of bytes, KiB, MiB or GiB, as in 64MiB")
 	case !isSize && (n < 1 || suffix != ""):
-		return 0, fmt.Errorf("it needs a whole number above zero")
+		return 0, errors.New("it needs a whole number above zero")
 	case n > maxAmount/unit:
 		return 0, fmt.Errorf("it cannot be more than %d", maxAmount)
 	}

@@ -182,9 +182,11 @@ func (c *console) catchInterrupt() <-chan struct{} {
 	interrupt := make(chan struct{})
 	go func() {
 		<-signals
-		close(interrupt)
 		// Stderr may be blocked, and the second signal must be heard all the same.
-		go c.notef("cancelling, so that the work is undone; press Ctrl-C again to quit at once")
+		go func() {
+			c.notef("cancelling, so that the work is undone; press Ctrl-C again to quit at once")
+			close(interrupt)
+		}()
 		<-signals
 		os.Exit(exitFailure)
 	}()

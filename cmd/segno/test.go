@@ -94,7 +94,7 @@ func (f *testFlags) run(ctx context.Context, c *console, paths []string) error {
 }
 
 func (r *testRun) playFile(ctx context.Context, name string) {
-	file, err := segnotest.Load(name)
+	file, err := segnotest.Loader{Files: r.limits.files, Engine: r.limits.engine}.Load(name)
 	if err != nil {
 		r.printBroken(name, err)
 		return

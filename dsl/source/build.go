@@ -38,12 +38,12 @@ func build(f *File, root *yaml.Node, s *scanner, limits Limits) *Node {
 
 func (f *File) tooDeep(pos Pos, limits Limits) {
 	clear(f.guessed)
-	f.Errorf(pos, "lists and maps are nested too deep: the limit on depth is %d levels", limits.Depth)
+	f.Errorf(pos, "lists and maps are nested too deep: the limit on depth is %d levels", limits.Depth).Limit = "Depth"
 }
 
 func (f *File) tooManyNodes(pos Pos, limits Limits) {
 	clear(f.guessed)
-	f.Errorf(pos, "the file has too many nodes: the limit is %d, with aliases expanded", limits.Nodes)
+	f.Errorf(pos, "the file has too many nodes: the limit is %d, with aliases expanded", limits.Nodes).Limit = "Nodes"
 }
 
 // count adds to the total, and stops the build at a limit.
@@ -56,7 +56,7 @@ func (b *builder) count(pos Pos, e extent) {
 		b.tooManyNodes(pos, b.limits)
 	case b.total.bytes/textFactor > b.limits.FileBytes:
 		clear(b.guessed)
-		b.Errorf(pos, "the file has too much text: the limit is %d bytes, with aliases expanded", b.limits.FileBytes*textFactor)
+		b.Errorf(pos, "the file has too much text: the limit is %d bytes, with aliases expanded", b.limits.FileBytes*textFactor).Limit = "FileBytes"
 	default:
 		return
 	}

@@ -24,6 +24,8 @@ type Error struct {
 	Message, Suggestion string
 	// SourceLine is the line of Pos, or of a very long line the part around Pos.
 	SourceLine string
+	// Limit names the field of Limits that the file is past, if that is the mistake.
+	Limit string
 
 	shift int // how many columns further left Pos is in SourceLine
 }

@@ -63,7 +63,7 @@ func Read(name string, data []byte, limits Limits) *File {
 	f := &File{Name: name, Data: data, recorded: map[mistake]bool{}, guessed: map[int][]columns{}}
 	limits = limits.OrDefaults()
 	if len(data) > limits.FileBytes {
-		f.Errorf(f.pos(1, 1), "the file is too large: it has %d bytes, and the limit is %d", len(data), limits.FileBytes)
+		f.Errorf(f.pos(1, 1), "the file is too large: the limit is %d bytes", limits.FileBytes).Limit = "FileBytes"
 		return f
 	}
 	if !f.decode() {

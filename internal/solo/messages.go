@@ -11,7 +11,7 @@ import (
 	"github.com/segno/segno/dsl"
 )
 
-// Message is one to send to the process.
+// Message is one to send to the process, which must have its operation.
 type Message struct {
 	Operation string
 	Body      segno.Value
@@ -30,11 +30,17 @@ func Starts(p *segno.Process) []string {
 	})
 }
 
-// byAddress reports whether a message can reach an instance only by its id.
-func byAddress(op *dsl.Operation) bool {
+// onlyByAddress reports whether a message can reach an instance only by its id: no activity that takes it
+// starts an instance, or has a key to be found by.
+func onlyByAddress(op *dsl.Operation) bool {
 	return len(op.Receivers) > 0 && !slices.ContainsFunc(op.Receivers, func(r *dsl.Inbound) bool {
-		return r.CreateInstance || len(r.Correlations) > 0
+		return r.CreateInstance || slices.ContainsFunc(r.Correlations, func(c dsl.Correlation) bool { return c.Mode != dsl.Initiate })
 	})
+}
+
+// mayNeedAddress reports whether a receiver can be waiting while its instance has no key for it.
+func mayNeedAddress(r *dsl.Inbound) bool {
+	return !r.CreateInstance && !slices.ContainsFunc(r.Correlations, func(c dsl.Correlation) bool { return c.Mode == dsl.Match })
 }
 
 // sendAll sends the messages in order. One that needs an instance's id is kept back until there is an instance.
@@ -69,12 +75,12 @@ func (r *run) sendAll(ctx context.Context) error {
 func (r *run) send(ctx context.Context, index int) (sent bool, err error) {
 	m := r.Messages[index]
 	op := r.Process.Operations[m.Operation]
+	id, err := r.addressee(ctx, op)
+	if err != nil || id == "" && onlyByAddress(op) {
+		return false, err
+	}
 	var options []segno.SendOption
-	if op != nil && byAddress(op) {
-		id, err := r.addressee(ctx)
-		if id == "" || err != nil {
-			return false, err
-		}
+	if id != "" {
 		options = append(options, segno.To(id))
 	}
 	receipt, err := r.engine.Send(ctx, r.Process.Name, m.Operation, m.Body, options...)
@@ -96,18 +102,30 @@ func (r *run) send(ctx context.Context, index int) (sent bool, err error) {
 	return true, nil
 }
 
-// addressee returns the id of the newest instance that has not ended, or else of the newest, if there is one.
-func (r *run) addressee(ctx context.Context) (id string, err error) {
-	list, err := r.engine.List(ctx, segno.Filter{})
-	for _, in := range slices.Backward(list) {
-		if !in.Status.Ended() {
+// addressee returns the id to which a message must be sent, if any: that of the oldest instance that waits
+// for one so addressed. Failing that, if there is no other way in, it is the newest instance that has not
+// ended, or else the newest.
+func (r *run) addressee(ctx context.Context, op *dsl.Operation) (id string, err error) {
+	if !slices.ContainsFunc(op.Receivers, mayNeedAddress) {
+		return "", nil
+	}
+	instances, err := r.instances(ctx)
+	if err != nil {
+		return "", err
+	}
+	var newest *segno.Instance
+	for _, in := range instances {
+		if slices.ContainsFunc(in.WaitingFor, func(w segno.Wait) bool { return w.ByAddress && w.Operation == op.Name }) {
 			return in.ID, nil
 		}
+		if newest == nil || newest.Status.Ended() || !in.Status.Ended() {
+			newest = in
+		}
 	}
-	if len(list) > 0 {
-		id = list[len(list)-1].ID
+	if newest == nil || !onlyByAddress(op) {
+		return "", nil
 	}
-	return id, err
+	return newest.ID, nil
 }
 
 func (r *run) tellLastFates(ctx context.Context) error {

@@ -100,7 +100,7 @@ func (s *survey) file(name string, named bool) (found bool) {
 func (s *survey) check(f *source.File, kind Kind) (err error) {
 	switch kind {
 	case Tests:
-		_, err = segnotest.Load(f.Name)
+		_, err = segnotest.Loader{Files: s.loader.Limits}.Load(f.Name)
 	case Bindings:
 		_, err = dsl.ParseBindings(f.Name, f.Data, s.loader.Limits)
 	default:
