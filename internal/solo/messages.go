@@ -34,13 +34,21 @@ func Starts(p *segno.Process) []string {
 // starts an instance, or has a key to be found by.
 func onlyByAddress(op *dsl.Operation) bool {
 	return len(op.Receivers) > 0 && !slices.ContainsFunc(op.Receivers, func(r *dsl.Inbound) bool {
-		return r.CreateInstance || slices.ContainsFunc(r.Correlations, func(c dsl.Correlation) bool { return c.Mode != dsl.Initiate })
+		return r.CreateInstance || slices.ContainsFunc(r.Correlations, func(c dsl.Correlation) bool {
+			return c.Mode != dsl.Initiate || len(op.Sets) > 1
+		})
 	})
 }
 
 // mayNeedAddress reports whether a receiver can be waiting while its instance has no key for it.
 func mayNeedAddress(r *dsl.Inbound) bool {
 	return !r.CreateInstance && !slices.ContainsFunc(r.Correlations, func(c dsl.Correlation) bool { return c.Mode == dsl.Match })
+}
+
+// needsAddress reports whether a wait is for a message of the operation that no key would bring: it does
+// not correlate, or is to initiate the only key that the message has.
+func needsAddress(w segno.Wait, op *dsl.Operation) bool {
+	return w.Operation == op.Name && (w.ByAddress || len(w.Keys) == 0 && len(op.Sets) == 1)
 }
 
 // sendAll sends the messages in order. One that needs an instance's id is kept back until there is an instance.
@@ -115,7 +123,7 @@ func (r *run) addressee(ctx context.Context, op *dsl.Operation) (id string, err 
 	}
 	var newest *segno.Instance
 	for _, in := range instances {
-		if slices.ContainsFunc(in.WaitingFor, func(w segno.Wait) bool { return w.ByAddress && w.Operation == op.Name }) {
+		if slices.ContainsFunc(in.WaitingFor, func(w segno.Wait) bool { return needsAddress(w, op) }) {
 			return in.ID, nil
 		}
 		if newest == nil || newest.Status.Ended() || !in.Status.Ended() {
