@@ -7,3 +7,5 @@ import (
 )
 
 func TestCoreCases(t *testing.T) { segnotest.Run(t, "../testdata/cases/core") }
+
+func TestFormsThatPass(t *testing.T) { segnotest.Run(t, "testdata/pass") }

@@ -1,0 +1,2 @@
+process: itself.yaml # error: is a test file, not a process
+tests: [expect: {status: completed}]

@@ -1,0 +1,1 @@
+tests: [expect: {status: completed}] # error: needs process

@@ -1,0 +1,2 @@
+process: ../shop.yaml
+tests: [] # error: the file has no tests

@@ -1,0 +1,3 @@
+segno: 1 # error: this is a process
+process: p
+do: [empty]
