@@ -56,7 +56,7 @@ func TestFind(t *testing.T) {
 
 func TestLoadReportsBothFiles(t *testing.T) {
 	inFolder(t, map[string]string{
-		"p.yaml":            "segno: 1\nprocess: p\ndo: [emtpy]\n",
+		"p.yaml":            "segno: 1\nprocess: p\ndo: [nothing]\n",
 		"tests/a.test.yaml": "process: ../p.yaml\ntests: [expect: {status: done}]\n",
 	})
 	_, err := Load("tests/a.test.yaml")
