@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode/utf8"
@@ -59,6 +60,8 @@ func (r *jsonReader) errorf(format string, args ...any) error {
 
 func (r *jsonReader) expected(what string) error {
 	switch c, size := utf8.DecodeRune(r.data[r.at:]); {
+	case len(bytes.TrimSpace(r.data)) == 0:
+		return r.errorf("expected %s, but the text is empty", what)
 	case size == 0:
 		return r.errorf("expected %s, but the text ends", what)
 	case c == 0:
@@ -66,8 +69,28 @@ func (r *jsonReader) expected(what string) error {
 	case c == utf8.RuneError && size == 1:
 		return r.errorf("the byte 0x%02X is not UTF-8: save the text as UTF-8", r.data[r.at])
 	default:
-		return r.errorf("expected %s, found %s", what, strconv.QuoteRune(c))
+		return r.errorf("expected %s, found %s%s", what, strconv.QuoteRune(c), r.habit())
 	}
+}
+
+// habit names what comes next, if it is something that other notations have and JSON has not.
+func (r *jsonReader) habit() string {
+	next := func(starts ...string) bool {
+		return slices.ContainsFunc(starts, func(start string) bool { return bytes.HasPrefix(r.data[r.at:], []byte(start)) })
+	}
+	switch {
+	case next("]", "}") && bytes.HasSuffix(bytes.TrimSpace(r.data[:r.at]), []byte(",")):
+		return ": JSON has no comma after the last item"
+	case next("//", "/*", "#"):
+		return ": JSON has no comments"
+	case next("NaN", "Infinity"):
+		return ": JSON has no NaN or Infinity"
+	case next("'", "“", "‘"):
+		return `: JSON's only quote is "`
+	case next("```"):
+		return ": remove the Markdown code fence"
+	}
+	return ""
 }
 
 func (r *jsonReader) skipSpace() {

@@ -173,7 +173,9 @@ func TestParseJSON(t *testing.T) {
 		checkOutcome(t, text, v, err, clean)
 	}
 	for text, want := range map[string]string{
-		``: "text ends", `[1,]`: "column 4: expected a value", `[,1]`: "expected a value", `{"a":1,}`: "expected a key", `[1 2]`: "','",
+		``: "is empty", `[`: "text ends", `[1, ]`: "no comma after the last", `[NaN]`: "no NaN", `1 // a`: "no comments",
+		`{'a': 1}`: "only quote", "```json": "code fence",
+		`[1,]`: "column 4: expected a value", `[,1]`: "expected a value", `{"a":1,}`: "expected a key", `[1 2]`: "','",
 		"{\"a\":1,\n \"a\":2}": `line 2, column 2: duplicate key "a"`, `{} x`: "nothing after", `{'a':1}`: "double quotes",
 		`{"a" 1}`: "':'", `01`: "not a number", `1e999999`: "out of range", `"a`: "closing quote", `"\`: "closing quote", `"\q"`: "escape",
 		"\"caf\xe9\"": "0xE9 is not UTF-8", "\ufeff\"\xe9\"": "0xE9 is not UTF-8", "[\x001\x00]\x00": "UTF-16", strings.Repeat("[", 257): "nested more than 256",

@@ -19,7 +19,7 @@ func (f *File) decode() bool {
 		f.Errorf(f.pos(1, 1), "the file cannot be read as text (%v): save it as UTF-8", err)
 		return false
 	}
-	if bytes.IndexByte(data[:min(len(data), 4)], 0) >= 0 {
+	if bytes.IndexByte(data[:min(len(data), 4)], 0) >= 0 || bytes.IndexByte(data, 0) >= 0 && !utf8.Valid(data) {
 		f.Errorf(f.pos(1, 1), "the file is binary, UTF-32, or UTF-16 without a byte order mark: save it as UTF-8")
 		return false
 	}

@@ -37,8 +37,10 @@ func scan(f *File, limits Limits) *scanner {
 	s := &scanner{File: f, limits: limits, masked: slices.Clone(f.text), meant: map[int]string{}, keyMay: true, anchors: map[string]bool{}}
 	for s.skipToToken(); s.next < len(s.text); s.skipToToken() {
 		start := s.next
-		s.token()
-		s.lastEnd = s.next
+		if !s.pasted() {
+			s.token()
+			s.lastEnd = s.next
+		}
 		// build counts exactly; these counts are never too high, and spare the parse.
 		switch {
 		case len(s.indents)+s.flow > limits.Depth:
