@@ -8,11 +8,8 @@ import (
 	"io/fs"
 	"log/slog"
 	"maps"
-	"os"
-	"os/signal"
 	"path/filepath"
 	"slices"
-	"syscall"
 
 	"github.com/spf13/cobra"
 
@@ -171,24 +168,4 @@ func (f *runFlags) loadBindings(loader segno.Loader, process string) (segno.Bind
 		return nil, nil
 	}
 	return bindings, err
-}
-
-// catchInterrupt returns a channel that the first Ctrl-C closes. The second ends the program.
-func (c *console) catchInterrupt() <-chan struct{} {
-	// Ctrl-C also ends a program that the trace is piped to, and that must not stop the undoing.
-	signal.Ignore(syscall.SIGPIPE)
-	signals := make(chan os.Signal, 2)
-	signal.Notify(signals, os.Interrupt, syscall.SIGTERM)
-	interrupt := make(chan struct{})
-	go func() {
-		<-signals
-		// Stderr may be blocked, and the second signal must be heard all the same.
-		go func() {
-			c.notef("cancelling, so that the work is undone; press Ctrl-C again to quit at once")
-			close(interrupt)
-		}()
-		<-signals
-		os.Exit(exitFailure)
-	}()
-	return interrupt
 }
