@@ -45,7 +45,7 @@ func (s *Step) runActivity(f *frame) error {
 	}
 	switch {
 	case f.stopping && f.scopeDef() == nil && f.call == nil:
-		if f.first == nil {
+		if s.dropEliminations(f); f.first == nil {
 			s.leaveStopped(f)
 		}
 		return nil

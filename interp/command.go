@@ -98,7 +98,6 @@ func (s *Step) repair(f *frame, c Command) {
 	case c == Fail:
 		s.propagate(f, &raised{fault: fault, forced: true})
 	case c == Retry:
-		f.rerun = true
 		if f.scopeDef() != nil && f.phase == begun {
 			s.resetLinks(f)
 		}

@@ -11,41 +11,43 @@ import (
 func (s *Step) eliminate(r linkRef) {
 	if _, blocked := r.blocker(); !blocked {
 		s.putLink(r, linkSet|linkKnown)
-	} else if !r.flow.stopping && !r.beingEliminated() {
+	} else if r.elimination() == nil {
 		s.delegate(r.flow, eliminating, r.index)
 	}
 }
 
-func (r linkRef) beingEliminated() bool {
+// elimination returns the frame that waits to set the link false, or nil. Such frames come after the flow's branches.
+func (r linkRef) elimination() *frame {
 	for f := r.flow.last; f != nil && f.job == eliminating; f = f.prev {
 		if f.index == r.index {
-			return true
+			return f
 		}
 	}
-	return false
+	return nil
 }
 
 func (s *Step) runElimination(f *frame) {
-	if s.in.awaitBlocker(f) {
-		s.putLink(linkRef{f.parent, f.index}, linkSet|linkKnown)
-		s.leave(f)
+	r := linkRef{f.parent, f.index}
+	if blocker, blocked := r.blocker(); blocked {
+		s.in.awaitLink(f, blocker)
+		return
 	}
+	s.putLink(r, linkSet|linkKnown)
+	s.leave(f)
 }
 
-// awaitBlocker reports whether an elimination can go ahead. If not, it is woken when it may.
-func (in *Instance) awaitBlocker(f *frame) bool {
-	blocker, blocked := linkRef{f.parent, f.index}.blocker()
-	if blocked {
-		in.awaitLink(f, blocker)
+// dropEliminations ends those of a stopped flow that has no branch left. Until then, a handler in one may need them.
+func (s *Step) dropEliminations(f *frame) {
+	for f.first != nil && f.first.job == eliminating {
+		s.remove(f.first)
 	}
-	return !blocked
 }
 
 // blocker returns an unknown link on which this link's source depends, if there is one.
 func (r linkRef) blocker() (linkRef, bool) {
 	link := r.flow.activity.Kind.(*dsl.Flow).Links[r.index]
 	for todo, i := []*dsl.Link{link}, 0; i < len(todo); i++ {
-		for _, before := range linksBefore(todo[i].Source, link.Flow) {
+		for _, before := range linksBefore(todo[i]) {
 			flow := r.flow.relative(before.Flow)
 			if flow == nil {
 				// Its flow is on the dead path too, so look at what it in turn depends on.
@@ -60,10 +62,12 @@ func (r linkRef) blocker() (linkRef, bool) {
 	return linkRef{}, false
 }
 
-// linksBefore returns the links that must be known before an activity inside a flow can complete.
-func linksBefore(activity, flow *dsl.Activity) []*dsl.Link {
-	links := appendEntering(nil, activity, activity)
-	for inner, outer := activity, activity.Parent; outer != flow; inner, outer = outer, outer.Parent {
+// linksBefore returns the links that must be known before a link's source can complete. It leaves out what
+// comes before an activity that has the target inside too, as that is not for this link to keep in order.
+func linksBefore(link *dsl.Link) []*dsl.Link {
+	source := link.Source
+	links := appendEntering(nil, source, source)
+	for inner, outer := source, source.Parent; !encloses(outer, link.Target); inner, outer = outer, outer.Parent {
 		links = append(links, outer.Targets...)
 		if sequence, ok := outer.Kind.(*dsl.Sequence); ok {
 			for _, earlier := range sequence.Steps[:slices.Index(sequence.Steps, inner)] {

@@ -88,13 +88,18 @@ func (d *decoder) link() error {
 		stored := d.frames[id]
 		f := stored.frame
 		f.activity, f.scope, f.own, f.undone = in.process.Activities[stored.activity], byID[stored.scope], keep(stored.own), keep(stored.undone)
+		if stored.awaitedFlow != 0 {
+			f.awaited.flow = d.frames[stored.awaitedFlow].frame
+		}
 		switch {
+		case !f.sound():
+			return codec.ErrDamaged
 		case in.root == nil:
 			in.root = f
 		case stored.parent >= id:
 			return codec.ErrDamaged
 		default:
-			d.frames[stored.parent].frame.adopt(f)
+			d.frames[stored.parent].adopt(f)
 		}
 	}
 	for _, id := range d.stack {
@@ -109,10 +114,22 @@ func (d *decoder) link() error {
 	if d.failed != 0 {
 		in.failed = d.frames[d.failed].frame
 	}
-	if in.scopes.Root() == nil || (in.root == nil) != (in.ending != "") {
+	if in.scopes.Root() == nil || (in.root == nil) != (in.ending != "") || in.failed != nil && in.failed.escaped == nil {
 		return codec.ErrDamaged
 	}
 	return nil
+}
+
+// sound reports whether a frame has what it takes to say what it waits for, which is asked outside any step.
+func (f *frame) sound() bool {
+	switch {
+	case f.phase == calling:
+		_, isInvoke := f.activity.Kind.(*dsl.Invoke)
+		return isInvoke && f.job == doing && f.call != nil
+	case f.job == listening:
+		return !slices.ContainsFunc(f.inbound().Correlations, func(use dsl.Correlation) bool { return f.scope.Declaring(use.Set) == nil })
+	}
+	return true
 }
 
 // index builds the indexes over the frames and scopes.
@@ -148,12 +165,7 @@ func (in *Instance) indexFrame(f *frame) {
 		}
 	case f.ticket != 0:
 		in.turn.line = append(in.turn.line, f)
-	case f.scheduled || f == in.failed:
-	case f.job == eliminating:
-		in.awaitBlocker(f)
-	case f.phase == pending:
-		in.awaitLinks(f, f.activity.Targets)
-	case f.phase == begun && f.scopeDef() != nil:
-		in.awaitLinks(f, f.scopeDef().Entries)
+	case f.awaited.flow != nil:
+		in.awaitLink(f, f.awaited)
 	}
 }

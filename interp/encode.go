@@ -57,7 +57,7 @@ func (in *Instance) writeHeader(c *codec.Coder, keptStack int) {
 func writeFrame(c *codec.Coder, f *frame, cells []cellKey) {
 	stored := storedFrame{
 		frame: f, activity: f.activity.ID, parent: frameID(f.parent),
-		scope: scopeID(f.scope), own: scopeID(f.own), undone: scopeID(f.undone),
+		scope: scopeID(f.scope), own: scopeID(f.own), undone: scopeID(f.undone), awaitedFlow: frameID(f.awaited.flow),
 	}
 	for _, key := range cells {
 		stored.cells = append(stored.cells, storedCell{key, f.cells.values[key]})

@@ -53,10 +53,11 @@ func (s *Step) runRethrow(f *frame) error {
 
 // raise makes a frame fail. The frame is left in a phase from which it can be run again.
 func (s *Step) raise(f *frame, r *raised) {
-	if !f.activity.Implicit && f.parent != nil {
+	if f.shown() {
 		s.record(f.activity, Entry{Kind: EntryFaulted, Fault: r.fault})
 	}
-	if r.forced || !s.dropsUndo(f, r) {
+	// An event cannot be had again, so an operator gets the scope that it belongs to.
+	if r.forced || f.hasRole(dsl.EventScope) || !s.dropsUndo(f, r) {
 		s.propagate(f, r)
 		return
 	}

@@ -30,8 +30,8 @@ type frame struct {
 	rang bool
 	// stopping is true once the frame has been told to stop, which may take time.
 	stopping bool
-	// rerun is true for a frame that is run again after a fault.
-	rerun bool
+	// awaited is the link that the frame waits for.
+	awaited linkRef
 	// ticket is an isolated scope's place in line, and locked says that its turn has come.
 	ticket int
 	locked bool
@@ -101,6 +101,8 @@ const (
 	retrying
 	terminating
 	cleaning
+	// reverting: the scope around an invoke undoes its call before it handles its fault.
+	reverting
 )
 
 func (in *Instance) newFrame(parent *frame, job job, activity *dsl.Activity, scope *scopes.Scope) *frame {

@@ -68,7 +68,12 @@ func (s *Step) record(activity *dsl.Activity, e Entry) {
 
 // recordActivity records what became of a frame, if it is an activity that the file shows.
 func (s *Step) recordActivity(f *frame, kind EntryKind) {
-	if f.job == doing && !f.activity.Implicit && f.parent != nil {
+	if f.job == doing && f.shown() {
 		s.record(f.activity, Entry{Kind: kind})
 	}
+}
+
+// shown is true of a written activity. The scope around an invoke stands for it until it is past its join.
+func (f *frame) shown() bool {
+	return f.parent != nil && (!f.activity.Implicit || f.phase == pending && f.hasRole(dsl.InvokeScope))
 }

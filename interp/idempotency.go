@@ -9,48 +9,63 @@ import (
 )
 
 // A call that ends in doubt may have taken effect. When a scope's retry or an operator runs that same call
-// again, it must carry the same idempotency key; so the key is left with a frame that outlives the attempt.
+// again, it must carry the same idempotency key; so the key is left with each frame that could be run again.
 
-// rememberKey keeps the key of a call that is given up, if it is in doubt and could be run again.
+// doubt is the key of such a call, and the instance's serial when the call was given up.
+type doubt struct{ key, since int }
+
+func (d doubt) value() expr.Value { return []any{d.key, d.since} }
+
+func (f *frame) doubtAbout(call cellKey) (doubt, bool) {
+	value, ok := f.cells.values[call].([]any)
+	if !ok {
+		return doubt{}, false
+	}
+	return doubt{value[0].(int), value[1].(int)}, true
+}
+
+// rememberKey keeps the key of a call that is given up, if it is in doubt.
 func (s *Step) rememberKey(f *frame) {
 	if fault := f.call.fault; fault != nil && fault.Name != expr.Timeout && fault.Name != expr.Unavailable {
 		return
 	}
-	if keeper := f.keyKeeper(); keeper != nil {
-		s.in.putCell(keeper, f.callIdentity(keeper), f.call.key)
+	for keeper := range f.keyKeepers {
+		s.in.putCell(keeper, f.callIdentity(keeper), doubt{f.call.key, s.in.serial}.value())
 	}
 }
 
-// keyFor returns the key of a call that is about to be made.
+// keyFor returns the key of a call that is about to be made. A doubt of the attempt that is still running
+// is not taken up: that was another round of a loop, and so another call.
 func (s *Step) keyFor(f *frame) int {
-	keeper := f.keyKeeper()
-	if keeper == nil || len(keeper.cells.values) == 0 {
+	key := 0
+	for keeper := range f.keyKeepers {
+		if len(keeper.cells.values) == 0 {
+			continue
+		}
+		call := f.callIdentity(keeper)
+		d, ok := keeper.doubtAbout(call)
+		if ok && (d.key == key || key == 0 && (keeper == f || keeper.own.ID > d.since)) {
+			key = d.key
+			s.in.putCell(keeper, call, nil)
+		}
+	}
+	if key == 0 {
 		return s.in.nextSerial()
 	}
-	identity := f.callIdentity(keeper)
-	key, inDoubt := keeper.cells.values[identity].(int)
-	for around := f; inDoubt && around != keeper.parent; around = around.parent {
-		if around.rerun && (around == f || around.own != nil && around.own.ID > key) {
-			s.in.putCell(keeper, identity, nil)
-			return key
-		}
-	}
-	return s.in.nextSerial()
+	return key
 }
 
-// keyKeeper returns the compensation handler that the frame is in, else the outermost scope with a retry, else nil.
-func (f *frame) keyKeeper() *frame {
-	var keeper *frame
-	for ; f != nil; f = f.parent {
-		switch def := f.scopeDef(); {
-		case def == nil:
-		case def.Role == dsl.CompensationScope:
-			return f
-		case def.Retry != nil:
-			keeper = f
+// keyKeepers yields, from an invoke outwards, the frames that could be run again and repeat its call: scopes
+// with a retry and, in a compensation handler, whatever an operator could retry. What an undo calls is its own.
+func (f *frame) keyKeepers(yield func(*frame) bool) {
+	handler := f.handlerAround()
+	for around := f; around != nil; around = around.parent {
+		def := around.scopeDef()
+		keeps := def != nil && def.Retry != nil || handler != nil && (def != nil || around == f)
+		if keeps && !yield(around) || around == handler {
+			return
 		}
 	}
-	return keeper
 }
 
 // callIdentity says which call this is, in a way that holds from one attempt of a scope to the next. The

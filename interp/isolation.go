@@ -8,6 +8,18 @@ type turn struct {
 	line  []*frame
 }
 
+// needsTurn is true of an isolated scope, and of a compensation handler that undoes some of the work of one.
+func (f *frame) needsTurn(def *dsl.Scope) bool {
+	if def.Role == dsl.CompensationScope {
+		for undone := f.scope; undone != nil; undone = undone.Parent {
+			if undone.Def.Isolated {
+				return true
+			}
+		}
+	}
+	return def.Isolated
+}
+
 // awaitTurn reports whether an isolated scope may begin. If not, it is woken when it may.
 func (s *Step) awaitTurn(f *frame, def *dsl.Scope) bool {
 	for around := f; around != nil; around = around.parent {

@@ -61,6 +61,7 @@ func (in *Instance) awaitLink(f *frame, r linkRef) {
 	if in.linked == nil {
 		in.linked = map[linkRef][]*frame{}
 	}
+	f.awaited = r
 	in.linked[r] = append(in.linked[r], f)
 }
 
@@ -69,7 +70,9 @@ func (s *Step) wakeWaitingOn(r linkRef) {
 	delete(s.in.linked, r)
 	slices.SortFunc(waiting, byID)
 	for _, f := range waiting {
-		if !f.gone {
+		if !f.gone && f.awaited == r {
+			f.awaited = linkRef{}
+			s.in.touch(f)
 			s.wake(f)
 		}
 	}
@@ -166,9 +169,22 @@ func (s *Step) closeLinks(parent *frame, activity *dsl.Activity) {
 	}
 }
 
-// resetLinks forgets what a failed attempt of a scope did to the links that leave it.
+// resetLinks forgets what a failed attempt of a scope did to the links whose sources are in it.
 func (s *Step) resetLinks(f *frame) {
 	for _, link := range f.activity.Exits {
-		s.putLink(f.ref(link), 0)
+		r := f.ref(link)
+		if elimination := r.elimination(); elimination != nil {
+			s.remove(elimination)
+		}
+		s.putLink(r, 0)
+	}
+}
+
+// revokeLinks makes false, as WS-BPEL requires, the links that an isolated scope has held back and will not now succeed with.
+func (s *Step) revokeLinks(f *frame) {
+	for _, link := range f.activity.Exits {
+		if r := f.ref(link); r.has(linkSet) && !r.has(linkKnown) {
+			s.putLink(r, linkSet)
+		}
 	}
 }

@@ -54,6 +54,7 @@ func codeMessage(c *codec.Coder, m *Message) {
 type storedFrame struct {
 	*frame
 	activity, parent, scope, own, undone int
+	awaitedFlow                          int
 	cells                                []storedCell
 }
 
@@ -77,20 +78,21 @@ func (f *storedFrame) code(c *codec.Coder) {
 	codec.Int(c, 12, &f.due.Order)
 	c.Bool(13, &f.rang)
 	c.Bool(14, &f.stopping)
-	c.Bool(15, &f.rerun)
-	codec.Int(c, 16, &f.ticket)
-	c.Bool(17, &f.locked)
-	codec.Optional(c, 18, &f.fault, codeRaised)
-	codec.Optional(c, 19, &f.escaped, codeRaised)
-	codec.Optional(c, 20, &f.call, codeCall)
-	codec.Optional(c, 21, &f.loop, codeLoop)
-	codec.Optional(c, 22, &f.period, codePeriod)
-	codec.List(c, 23, &f.links, func(c *codec.Coder, state *linkState) { codec.Int(c, 1, state) })
-	codec.List(c, 24, &f.cells, func(c *codec.Coder, cell *storedCell) {
+	codec.Int(c, 15, &f.ticket)
+	c.Bool(16, &f.locked)
+	codec.Optional(c, 17, &f.fault, codeRaised)
+	codec.Optional(c, 18, &f.escaped, codeRaised)
+	codec.Optional(c, 19, &f.call, codeCall)
+	codec.Optional(c, 20, &f.loop, codeLoop)
+	codec.Optional(c, 21, &f.period, codePeriod)
+	codec.List(c, 22, &f.links, func(c *codec.Coder, state *linkState) { codec.Int(c, 1, state) })
+	codec.List(c, 23, &f.cells, func(c *codec.Coder, cell *storedCell) {
 		codec.Int(c, 1, &cell.index)
 		codec.String(c, 2, &cell.digest)
 		c.Value(3, &cell.value)
 	})
+	codec.Int(c, 24, &f.awaitedFlow)
+	codec.Int(c, 25, &f.awaited.index)
 	c.End()
 }
 

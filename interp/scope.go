@@ -19,11 +19,8 @@ func (s *Step) runScope(f *frame, def *dsl.Scope) error {
 		return s.continueScope(f, def)
 	case f.first != nil || f.phase == pausing:
 		return nil
-	case f.phase == faulting:
-		s.handleFault(f)
-		return nil
-	case f.phase == terminating:
-		s.cleanUp(f, def)
+	case f.phase == faulting || f.phase == terminating:
+		s.afterDrain(f, def)
 		return nil
 	}
 	return s.afterHandler(f, def)
@@ -31,7 +28,7 @@ func (s *Step) runScope(f *frame, def *dsl.Scope) error {
 
 func (s *Step) beginScope(f *frame, def *dsl.Scope) error {
 	f.phase, f.rang = begun, false
-	if def.Isolated && !s.awaitTurn(f, def) {
+	if f.needsTurn(def) && !s.awaitTurn(f, def) {
 		return nil
 	}
 	if f.own == nil {

@@ -27,6 +27,33 @@ func (s *Step) drain(f *frame, then phase) {
 	s.resumeOnceIdle(f)
 }
 
+// afterDrain goes on from a scope whose work has all been stopped.
+func (s *Step) afterDrain(f *frame, def *dsl.Scope) {
+	if def.Isolated {
+		s.revokeLinks(f)
+	}
+	switch {
+	case def.Role == dsl.InvokeScope && def.Compensation != nil && callSucceeded(f.own):
+		s.revertCall(f, def)
+	case f.phase == faulting:
+		s.handleFault(f)
+	default:
+		s.cleanUp(f, def)
+	}
+}
+
+// revertCall undoes a call that succeeded, though its invoke was stopped or its answer broke a correlation.
+// No fault handler sees that answer, so none could undo it.
+func (s *Step) revertCall(f *frame, def *dsl.Scope) {
+	if f.phase == faulting {
+		f.phase = reverting
+	} else {
+		f.phase = cleaning
+	}
+	s.record(f.activity, Entry{Kind: EntryCompensating})
+	s.spawn(f, def.Compensation)
+}
+
 func (s *Step) handleFault(f *frame) {
 	_, again, err := s.scopeRetry(f, f.fault.fault)
 	var catch *dsl.Catch
@@ -52,14 +79,9 @@ func (s *Step) handleFault(f *frame) {
 	}
 }
 
-// compensateInner is what every handler does by default. Around an invoke, it undoes a call that succeeded all the same.
+// compensateInner is what every handler does by default.
 func (s *Step) compensateInner(f *frame, during phase) {
 	f.phase = during
-	if def := f.own.Def; def.Role == dsl.InvokeScope && def.Compensation != nil && callSucceeded(f.own) {
-		s.record(f.activity, Entry{Kind: EntryCompensating})
-		s.spawn(f, def.Compensation)
-		return
-	}
 	s.undo(f, f.own)
 }
 
@@ -75,6 +97,9 @@ func (s *Step) afterHandler(f *frame, def *dsl.Scope) error {
 		return nil
 	case f.escaped != nil:
 		return s.failScope(f, def, f.escaped)
+	case f.phase == reverting:
+		s.handleFault(f)
+		return nil
 	case f.stopping:
 		s.leaveStopped(f)
 		return nil
@@ -119,7 +144,7 @@ func (s *Step) pauseScope(f *frame, def *dsl.Scope) error {
 	}
 	s.closeScope(f, fault)
 	s.resetLinks(f)
-	f.fault, f.rerun = nil, true
+	f.fault = nil
 	s.pause(f, wait, fault)
 	return nil
 }
@@ -131,7 +156,7 @@ func (s *Step) stopScope(f *frame) bool {
 	case running:
 		s.drain(f, terminating)
 		return true
-	case faulting, catching, compensating, retrying:
+	case faulting, reverting, catching, compensating, retrying:
 		return true
 	}
 	return false

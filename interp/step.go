@@ -40,8 +40,10 @@ type Step struct {
 }
 
 // Handle begins the step for an event that happens at a moment. The moment's Order is the highest given out so far.
-func (in *Instance) Handle(at Moment, event Event) *Step {
-	s := &Step{in: in, budget: stepBudget}
+func (in *Instance) Handle(at Moment, event Event) *Step { return in.handle(at, event, stepBudget) }
+
+func (in *Instance) handle(at Moment, event Event, budget int) *Step {
+	s := &Step{in: in, budget: budget}
 	if in.Status().Ended() {
 		return s
 	}

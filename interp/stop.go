@@ -7,7 +7,7 @@ import (
 // stop terminates a frame. Most go at once. One that has something to finish first stays, marked as
 // stopping, and leaves later.
 func (s *Step) stop(f *frame) {
-	if f.stopping {
+	if f.stopping || f.job == eliminating {
 		return
 	}
 	f.stopping = true
@@ -32,6 +32,7 @@ func (s *Step) stop(f *frame) {
 		}
 	default:
 		s.stopChildren(f)
+		s.dropEliminations(f)
 	}
 	if f.first == nil {
 		s.recordStopped(f)

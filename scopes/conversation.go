@@ -13,9 +13,9 @@ type SetKey struct {
 	Held bool
 }
 
-// Declaring returns the scope, this one or one around it, that has the set.
+// Declaring returns the scope, this one or one around it, that has the set, or nil.
 func (s *Scope) Declaring(set *dsl.CorrelationSet) *Scope {
-	for s.Def != set.Scope {
+	for s != nil && s.Def != set.Scope {
 		s = s.Parent
 	}
 	return s
@@ -38,7 +38,7 @@ func (s *Scope) PutKey(set *dsl.CorrelationSet, key SetKey) {
 	s.touch()
 }
 
-// Request is a message whose sender waits for a reply. It is kept by the scope that declares its exchange.
+// Request is a message whose sender waits for a reply. It is kept by the scope that must answer it.
 type Request struct {
 	Operation, Exchange string
 	Message             int64
@@ -46,15 +46,28 @@ type Request struct {
 
 // OpenRequest records a request. It returns false if one for the same operation and exchange is open.
 func (s *Scope) OpenRequest(r Request) bool {
-	for !slices.Contains(s.Def.Exchanges, r.Exchange) {
-		s = s.Parent
-	}
+	s = s.answerable(r.Exchange)
 	if s.requestIndex(r.Operation, r.Exchange) >= 0 {
 		return false
 	}
 	s.requests = append(s.requests, r)
 	s.touch()
 	return true
+}
+
+// answerable returns the scope that must answer a request by its end: the one that declares the exchange or,
+// if that has ended already, the compensation handler that uses it.
+func (s *Scope) answerable(exchange string) *Scope {
+	var handler *Scope
+	for ; !slices.Contains(s.Def.Exchanges, exchange); s = s.Parent {
+		if s.Def.Role == dsl.CompensationScope {
+			handler = s
+		}
+	}
+	if s.completion != 0 {
+		return handler
+	}
+	return s
 }
 
 // FindRequest returns the nearest scope that has such a request open, or nil.
