@@ -16,8 +16,12 @@ type Instance struct {
 	// Wake is when it next has something to do, or zero. WakeOrder orders wakes at one time.
 	Wake      time.Time
 	WakeOrder int
-	// Calling is true while it waits for an answer, so that its calls can be made again after a restart.
-	Calling bool
+	// Calling has the partners whose answers it waits for, sorted. By this the calls to make are found.
+	Calling []string
+	// Trace is the trace context of the last message that it took.
+	Trace string
+	// Remembered is true if a repeat of its start must find it for a while.
+	Remembered bool
 
 	// WholeBytes is the size of its last whole state, and AppendedBytes that of what was appended since.
 	WholeBytes, AppendedBytes int
@@ -46,9 +50,30 @@ type HistoryRecord struct {
 // InstanceQuery selects instances. A field that is zero selects all.
 type InstanceQuery struct {
 	Process, Status string
-	Calling         bool
-	After           int64
-	Limit           int
+	// Calling is a partner's name.
+	Calling string
+	// Keys selects the instances that hold or have held any of them.
+	Keys  []string
+	After int64
+	Limit int
+}
+
+// Count is the number of instances of one version in one status.
+type Count struct {
+	Process, Version, Status string
+	Instances                int
+}
+
+// Key is a correlation key of an instance.
+type Key struct {
+	Key  string
+	Held bool
+}
+
+// Version is the files of a process, by the hash of their content.
+type Version struct {
+	Hash, Process string
+	Files         []byte
 }
 
 // Fate is what became of a message.
@@ -69,18 +94,28 @@ type Message struct {
 	ID                 int64
 	Process, Operation string
 	Body               []byte
-	Arrived            time.Time
-	Fate               Fate
+	// Request is true if its sender is owed a reply.
+	Request bool
+	Trace   string
+	Arrived time.Time
+	// Since is when it got its present fate.
+	Fate  Fate
+	Since time.Time
 	// Instance is the one that it is addressed to, was held for, or was consumed by.
 	Instance int64
 
 	// While it is held, it is found under Address if it has one, and otherwise under each of its Keys.
 	Keys    []string
 	Address string
+	// Keying tells the engine how Keys were computed.
+	Keying string
 	// Expires is when it has waited too long for an instance, or zero.
 	Expires time.Time
-	// Identity is what a repeat of it would have too, or empty.
-	Identity string
+
+	// Identities are what a repeat of it would have too.
+	Identities []string
+	// Original is the message that it repeats, if it is ignored for that.
+	Original int64
 	// Outcome is its reply, or the reason why it is refused or dead. It is nil until there is one.
 	Outcome []byte
 }
@@ -91,4 +126,6 @@ type MessageQuery struct {
 	Fate    Fate
 	After   int64
 	Limit   int
+	// WithoutBodies leaves each Body nil.
+	WithoutBodies bool
 }

@@ -8,13 +8,13 @@ import (
 )
 
 var (
-	// ErrNotFound means that there is no instance or message with that id.
+	// ErrNotFound means that there is no such instance, message or version.
 	ErrNotFound = errors.New("not found")
 	// ErrInUse means that another engine is running on the store.
 	ErrInUse = errors.New("another engine is using the store")
 )
 
-// Store keeps instances, their keys and history, and messages. It never changes the slices that it is
+// Store keeps versions of processes, instances with their keys and history, and messages. It never changes the slices that it is
 // given or returns, and neither may its caller.
 type Store interface {
 	// Attach reserves the store for one engine, until it calls detach.
@@ -25,46 +25,62 @@ type Store interface {
 	Update(ctx context.Context, write func(Tx) error) error
 }
 
-// Reader looks things up for people.
+// Reader looks things up. Times come back in UTC, and a list that is empty comes back nil.
 type Reader interface {
 	Instance(id int64) (Instance, error)
 	// State returns an instance's last whole state, followed by all that was appended to it.
 	State(id int64) ([]byte, error)
 	// Instances returns those that match, oldest first.
 	Instances(InstanceQuery) ([]Instance, error)
-	// History returns an instance's records, oldest first.
-	History(id int64) ([]HistoryRecord, error)
+	// Counts says how many instances there are of each version in each status, in time that does not grow
+	// with their number. It is sorted by process, version and status, and has no zeros.
+	Counts() ([]Count, error)
+	// Keys returns the keys that an instance holds or has held, sorted.
+	Keys(instance int64) ([]Key, error)
+	// History returns an instance's records that have an entry numbered from or later, oldest first.
+	// It stops once they have limit such entries, unless that is 0.
+	History(instance int64, from, limit int) ([]HistoryRecord, error)
+
 	Message(id int64) (Message, error)
 	// Messages returns those that match, oldest first.
 	Messages(MessageQuery) ([]Message, error)
+
+	Version(hash string) (Version, error)
 }
 
-// Tx is what the engine needs to run steps. Where a method finds nothing, it returns the zero value.
+// Tx is what the engine needs to run steps. Where one of its own methods finds nothing, it returns the zero value.
 type Tx interface {
 	Reader
 	// LastIDs returns the highest ids in use.
 	LastIDs() (instance, message int64, err error)
 
-	// PutInstance adds or replaces an instance.
+	// PutVersion adds a version, unless it is there, and makes it the latest of its process.
+	PutVersion(Version) error
+	// Latest returns the hash of a process's latest version.
+	Latest(process string) (string, error)
+
+	// PutInstance adds or replaces an instance. Its Process and Version never change.
 	PutInstance(Instance, Change) error
-	// NextWake returns the instance with the earliest Wake.
+	// DeleteInstance removes an instance, if it is there, with its state, history and keys.
+	DeleteInstance(id int64) error
+	// NextWake returns the instance with the earliest Wake, then the lowest WakeOrder, then the lowest id.
 	NextWake() (Instance, error)
 
-	// PutKey gives a key of a process to an instance or, if that is 0, releases it.
-	PutKey(process, key string, instance int64) error
+	// PutKey records that an instance of a process holds a key, which no other does, or that it once did.
+	PutKey(process string, instance int64, key Key) error
 	// Holder returns the instance that holds a key.
 	Holder(process, key string) (int64, error)
-	// Keys returns the keys that an instance holds, sorted. It may be slow.
-	Keys(instance int64) ([]string, error)
 
-	// PutMessage adds or replaces a message.
+	// PutMessage adds or replaces a message. Its Process, Operation, Body and Identities never change.
 	PutMessage(Message) error
+	// DeleteMessage removes a message, if it is there.
+	DeleteMessage(id int64) error
 	// NextHeld returns the held message under a key with the lowest id above after. An empty operation means any.
 	NextHeld(process, key, operation string, after int64) (Message, error)
-	// CountHeld returns how many messages are held for an operation.
+	// CountHeld returns how many messages are held for an operation, in time that does not grow with their number.
 	CountHeld(process, operation string) (int, error)
-	// NextExpiry returns the held message with the earliest Expires.
+	// NextExpiry returns the held message with the earliest Expires, then the lowest id.
 	NextExpiry() (Message, error)
-	// Original returns the newest message that has an Identity.
+	// Original returns the newest message that has an identity.
 	Original(process, identity string) (Message, error)
 }

@@ -28,6 +28,15 @@ func (s ids) without(id int64) ids {
 	return s[1:]
 }
 
+// index adds an id to the set under a key, or removes it.
+func index[K comparable](sets map[K]ids, key K, id int64, add bool) {
+	if add {
+		sets[key] = sets[key].with(id)
+	} else if sets[key] = sets[key].without(id); len(sets[key]) == 0 {
+		delete(sets, key)
+	}
+}
+
 func (s ids) after(id int64) ids {
 	i, _ := slices.BinarySearch(s, id+1)
 	return s[i:]

@@ -1,6 +1,7 @@
 package memory
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/segno/segno/store"
@@ -46,15 +47,65 @@ func (in *instance) dropHistory(from, to int) {
 	}
 }
 
+func (t *tables) DeleteInstance(id int64) error {
+	old := t.instances[id]
+	if old == nil {
+		return nil
+	}
+	for key := range t.keys[id] {
+		t.setKey(old.Process, id, store.Key{Key: key}, false)
+	}
+	t.setInstance(id, nil)
+	t.undo = append(t.undo, func() { t.setInstance(id, old) })
+	return nil
+}
+
 func (t *tables) setInstance(id int64, next *instance) {
-	var row store.Instance
-	if next == nil {
-		t.instanceIDs = t.instanceIDs.without(id)
-	} else if row = next.Instance; t.instances[id] == nil {
+	old := t.instances[id]
+	var before, after store.Instance
+	if old != nil {
+		before = old.Instance
+	} else {
 		t.instanceIDs = t.instanceIDs.with(id)
 	}
+	if next != nil {
+		after = next.Instance
+	} else {
+		t.instanceIDs = t.instanceIDs.without(id)
+	}
+	if old == nil || next == nil || before.Status != after.Status {
+		t.count(old, -1)
+		t.count(next, +1)
+	}
+	if !slices.Equal(before.Calling, after.Calling) {
+		for _, partner := range before.Calling {
+			index(t.callers, partner, id, false)
+		}
+		for _, partner := range after.Calling {
+			index(t.callers, partner, id, true)
+		}
+	}
 	put(t.instances, id, next)
-	t.wakes.set(id, row.Wake, row.WakeOrder)
+	t.wakes.set(id, after.Wake, after.WakeOrder)
+}
+
+func (t *tables) count(in *instance, change int) {
+	if in != nil {
+		kind := store.Count{Process: in.Process, Version: in.Version, Status: in.Status}
+		put(t.counts, kind, t.counts[kind]+change)
+	}
+}
+
+func (t *tables) Counts() ([]store.Count, error) {
+	var counts []store.Count
+	for count, n := range t.counts {
+		count.Instances = n
+		counts = append(counts, count)
+	}
+	slices.SortFunc(counts, func(a, b store.Count) int {
+		return cmp.Or(cmp.Compare(a.Process, b.Process), cmp.Compare(a.Version, b.Version), cmp.Compare(a.Status, b.Status))
+	})
+	return counts, nil
 }
 
 func (t *tables) Instance(id int64) (store.Instance, error) {
@@ -71,18 +122,39 @@ func (t *tables) State(id int64) ([]byte, error) {
 	return nil, store.ErrNotFound
 }
 
-func (t *tables) History(id int64) ([]store.HistoryRecord, error) {
-	if in := t.instances[id]; in != nil {
-		return slices.Concat(in.head, in.history), nil
+func (t *tables) History(id int64, from, limit int) ([]store.HistoryRecord, error) {
+	in := t.instances[id]
+	if in == nil {
+		return nil, nil
 	}
-	return nil, store.ErrNotFound
+	var found []store.HistoryRecord
+	entries := 0
+	for _, record := range slices.Concat(in.head, in.history) {
+		if end := record.First + record.Count; end > from && (limit == 0 || entries < limit) {
+			found = append(found, record)
+			entries += end - max(from, record.First)
+		}
+	}
+	return found, nil
 }
 
 func (t *tables) Instances(q store.InstanceQuery) ([]store.Instance, error) {
+	candidates := t.instanceIDs
+	switch {
+	case q.Keys != nil:
+		candidates = nil
+		for _, key := range q.Keys {
+			candidates = append(candidates, t.keyed[key].after(q.After)...)
+		}
+		slices.Sort(candidates)
+		candidates = slices.Compact(candidates)
+	case q.Calling != "":
+		candidates = t.callers[q.Calling]
+	}
 	var found []store.Instance
-	for _, id := range t.instanceIDs.after(q.After) {
+	for _, id := range candidates.after(q.After) {
 		in := t.instances[id]
-		if matches(q.Process, in.Process) && matches(q.Status, in.Status) && matches(q.Calling, in.Calling) {
+		if matches(q.Process, in.Process) && matches(q.Status, in.Status) && (q.Calling == "" || slices.Contains(in.Calling, q.Calling)) {
 			if found = append(found, in.Instance); len(found) == q.Limit {
 				break
 			}
@@ -101,27 +173,4 @@ func (t *tables) NextWake() (store.Instance, error) {
 		return in.Instance, nil
 	}
 	return store.Instance{}, nil
-}
-
-func (t *tables) PutKey(process, key string, instance int64) error {
-	k := name{process, key}
-	old := t.holders[k]
-	put(t.holders, k, instance)
-	t.undo = append(t.undo, func() { put(t.holders, k, old) })
-	return nil
-}
-
-func (t *tables) Holder(process, key string) (int64, error) {
-	return t.holders[name{process, key}], nil
-}
-
-func (t *tables) Keys(instance int64) ([]string, error) {
-	var keys []string
-	for key, holder := range t.holders {
-		if holder == instance {
-			keys = append(keys, key.name)
-		}
-	}
-	slices.Sort(keys)
-	return keys, nil
 }

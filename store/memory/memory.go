@@ -22,14 +22,22 @@ type tables struct {
 	instances   map[int64]*instance
 	instanceIDs ids
 	wakes       timeline
+	counts      map[store.Count]int
+	callers     map[string]ids
 	holders     map[name]int64
+	// keys has each instance's keys, true while it holds them, and keyed each key's instances.
+	keys  map[int64]map[string]bool
+	keyed map[string]ids
+
+	versions map[string]store.Version
+	latest   map[string]string
 
 	messages   map[int64]store.Message
 	messageIDs ids
 	held       map[mailbox]ids
 	heldCounts map[name]int
 	expiries   timeline
-	originals  map[name]int64
+	originals  map[name]ids
 
 	undo []func()
 }
@@ -40,8 +48,10 @@ type name struct{ process, name string }
 // New returns an empty store.
 func New() *Store {
 	return &Store{tables: tables{
-		instances: map[int64]*instance{}, holders: map[name]int64{}, messages: map[int64]store.Message{},
-		held: map[mailbox]ids{}, heldCounts: map[name]int{}, originals: map[name]int64{},
+		instances: map[int64]*instance{}, counts: map[store.Count]int{}, callers: map[string]ids{},
+		holders: map[name]int64{}, keys: map[int64]map[string]bool{}, keyed: map[string]ids{},
+		versions: map[string]store.Version{}, latest: map[string]string{},
+		messages: map[int64]store.Message{}, held: map[mailbox]ids{}, heldCounts: map[name]int{}, originals: map[name]ids{},
 	}}
 }
 
@@ -85,6 +95,30 @@ func (s *Store) Update(ctx context.Context, write func(store.Tx) error) error {
 func (t *tables) LastIDs() (instance, message int64, err error) {
 	return t.instanceIDs.last(), t.messageIDs.last(), nil
 }
+
+func (t *tables) PutVersion(v store.Version) error {
+	_, existed := t.versions[v.Hash]
+	latest := t.latest[v.Process]
+	if !existed {
+		t.versions[v.Hash] = v
+	}
+	t.latest[v.Process] = v.Hash
+	t.undo = append(t.undo, func() {
+		if put(t.latest, v.Process, latest); !existed {
+			delete(t.versions, v.Hash)
+		}
+	})
+	return nil
+}
+
+func (t *tables) Version(hash string) (store.Version, error) {
+	if v, ok := t.versions[hash]; ok {
+		return v, nil
+	}
+	return store.Version{}, store.ErrNotFound
+}
+
+func (t *tables) Latest(process string) (string, error) { return t.latest[process], nil }
 
 // put sets an entry of a map, or deletes it if the value is zero.
 func put[K, V comparable](m map[K]V, key K, value V) {

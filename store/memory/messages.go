@@ -10,25 +10,28 @@ import (
 type mailbox struct{ process, key, operation string }
 
 func (t *tables) PutMessage(m store.Message) error {
-	old := t.messages[m.ID]
-	identity := name{m.Process, m.Identity}
-	original := t.originals[identity]
-	t.setMessage(m.ID, m)
-	if m.Identity != "" {
-		t.originals[identity] = max(original, m.ID)
-	}
-	t.undo = append(t.undo, func() {
-		t.setMessage(m.ID, old)
-		put(t.originals, identity, original)
-	})
+	t.replaceMessage(m.ID, m)
 	return nil
+}
+
+func (t *tables) DeleteMessage(id int64) error {
+	if _, ok := t.messages[id]; ok {
+		t.replaceMessage(id, store.Message{})
+	}
+	return nil
+}
+
+func (t *tables) replaceMessage(id int64, next store.Message) {
+	old := t.messages[id]
+	t.setMessage(id, next)
+	t.undo = append(t.undo, func() { t.setMessage(id, old) })
 }
 
 // setMessage replaces a message, and removes it if next is the zero Message.
 func (t *tables) setMessage(id int64, next store.Message) {
 	old, existed := t.messages[id]
-	t.indexHeld(old, ids.without, -1)
-	t.indexHeld(next, ids.with, +1)
+	t.indexHeld(old, -1)
+	t.indexHeld(next, +1)
 	var expires time.Time
 	if next.Fate == store.Held {
 		expires = next.Expires
@@ -37,15 +40,23 @@ func (t *tables) setMessage(id int64, next store.Message) {
 	if next.ID == 0 {
 		delete(t.messages, id)
 		t.messageIDs = t.messageIDs.without(id)
+		t.indexIdentities(old, false)
 		return
 	}
 	t.messages[id] = next
 	if !existed {
 		t.messageIDs = t.messageIDs.with(id)
+		t.indexIdentities(next, true)
 	}
 }
 
-func (t *tables) indexHeld(m store.Message, change func(ids, int64) ids, count int) {
+func (t *tables) indexIdentities(m store.Message, add bool) {
+	for _, identity := range m.Identities {
+		index(t.originals, name{m.Process, identity}, m.ID, add)
+	}
+}
+
+func (t *tables) indexHeld(m store.Message, count int) {
 	if m.Fate != store.Held {
 		return
 	}
@@ -56,11 +67,8 @@ func (t *tables) indexHeld(m store.Message, change func(ids, int64) ids, count i
 		keys = []string{m.Address}
 	}
 	for _, key := range keys {
-		for _, box := range [...]mailbox{{m.Process, key, m.Operation}, {m.Process, key, ""}} {
-			if t.held[box] = change(t.held[box], m.ID); len(t.held[box]) == 0 {
-				delete(t.held, box)
-			}
-		}
+		index(t.held, mailbox{m.Process, key, m.Operation}, m.ID, count > 0)
+		index(t.held, mailbox{m.Process, key, ""}, m.ID, count > 0)
 	}
 }
 
@@ -75,6 +83,9 @@ func (t *tables) Messages(q store.MessageQuery) ([]store.Message, error) {
 	var found []store.Message
 	for _, id := range t.messageIDs.after(q.After) {
 		if m := t.messages[id]; matches(q.Process, m.Process) && matches(q.Fate, m.Fate) {
+			if q.WithoutBodies {
+				m.Body = nil
+			}
 			if found = append(found, m); len(found) == q.Limit {
 				break
 			}
@@ -97,5 +108,5 @@ func (t *tables) CountHeld(process, operation string) (int, error) {
 func (t *tables) NextExpiry() (store.Message, error) { return t.messages[t.expiries.first()], nil }
 
 func (t *tables) Original(process, identity string) (store.Message, error) {
-	return t.messages[t.originals[name{process, identity}]], nil
+	return t.messages[t.originals[name{process, identity}].last()], nil
 }

@@ -10,11 +10,13 @@ import (
 func instances(s suite) {
 	a := store.Instance{
 		ID: 5, Process: "p", Version: "v", Status: "suspended", Started: day(1), Ended: day(2), Reason: "a\x00b", Unreadable: true,
-		Wake: time.Date(9999, 1, 1, 0, 0, 0, 1, time.UTC), WakeOrder: 3, Calling: true, WholeBytes: 4, AppendedBytes: 5, Entries: 6,
+		Wake: time.Date(9999, 1, 1, 0, 0, 0, 1, time.UTC), WakeOrder: 3, Calling: []string{"s", "t,\x00"}, Trace: "trace", Remembered: true,
+		WholeBytes: 4, AppendedBytes: 5, Entries: 6,
 	}
 	b := store.Instance{ID: 1 << 62, Process: "q", Status: "waiting"}
 	c := store.Instance{ID: 7, Process: "p", Status: "waiting"}
 	s.update(func(tx store.Tx) {
+		s.ok(tx.PutInstance(store.Instance{ID: 7, Process: "p", Status: "running", Calling: []string{"t,\x00"}}, store.Change{}))
 		for _, in := range []store.Instance{a, b, c} {
 			s.ok(tx.PutInstance(in, store.Change{State: []byte("whole\x00")}))
 		}
@@ -39,7 +41,13 @@ func instances(s suite) {
 		s.want([]store.Instance{a, c, b})(r.Instances(store.InstanceQuery{}))
 		s.want([]store.Instance{a, c})(r.Instances(store.InstanceQuery{Process: "p"}))
 		s.want([]store.Instance{c, b})(r.Instances(store.InstanceQuery{Status: "waiting"}))
-		s.want([]store.Instance{a})(r.Instances(store.InstanceQuery{Calling: true}))
+		s.want([]store.Instance{c})(r.Instances(store.InstanceQuery{Process: "p", Status: "waiting"}))
+		s.want([]store.Instance{a})(r.Instances(store.InstanceQuery{Calling: "t,\x00"}))
+		s.want([]store.Instance(nil))(r.Instances(store.InstanceQuery{Calling: "t"}))
+		s.want([]store.Count{
+			{Process: "p", Status: "waiting", Instances: 1}, {Process: "p", Version: "v", Status: "suspended", Instances: 1},
+			{Process: "q", Status: "waiting", Instances: 1},
+		})(r.Counts())
 		s.want([]store.Instance{c})(r.Instances(store.InstanceQuery{After: 5, Limit: 1}))
 	})
 }
@@ -72,20 +80,28 @@ func history(s suite) {
 		}
 	})
 	s.view(func(r store.Reader) {
-		s.want([]store.HistoryRecord{records[0], records[3], records[4], records[5]})(r.History(1))
+		s.want([]store.HistoryRecord{records[0], records[3], records[4], records[5]})(r.History(1, 0, 0))
+		s.want([]store.HistoryRecord{records[0], records[3]})(r.History(1, 1, 2))
+		s.want([]store.HistoryRecord{records[4]})(r.History(1, 8, 2))
 	})
 }
 
 func keys(s suite) {
+	first, other, next := store.Instance{ID: 1, Process: "p"}, store.Instance{ID: 2, Process: "q"}, store.Instance{ID: 3, Process: "p"}
+	a, b := holding("k\x00a"), holding("k\x00b")
 	s.update(func(tx store.Tx) {
-		s.ok(errors.Join(tx.PutInstance(store.Instance{ID: 1, Process: "p"}, store.Change{}), tx.PutInstance(store.Instance{ID: 2, Process: "q"}, store.Change{})))
-		s.ok(errors.Join(tx.PutKey("p", "k\x00b", 1), tx.PutKey("p", "k\x00a", 1), tx.PutKey("p", "gone", 1), tx.PutKey("q", "k\x00a", 2)))
-		s.ok(errors.Join(tx.PutKey("p", "gone", 0), tx.PutKey("p", "never held", 0), tx.PutKey("p", "k\x00a", 1)))
+		s.ok(errors.Join(tx.PutInstance(first, store.Change{}), tx.PutInstance(other, store.Change{}), tx.PutInstance(next, store.Change{})))
+		s.ok(errors.Join(tx.PutKey("p", 1, b), tx.PutKey("p", 1, a), tx.PutKey("p", 1, a), tx.PutKey("q", 2, a)))
+		s.ok(errors.Join(tx.PutKey("p", 1, store.Key{Key: b.Key}), tx.PutKey("p", 3, b), tx.PutKey("p", 1, store.Key{Key: b.Key})))
 	})
 	s.update(func(tx store.Tx) {
-		s.want(int64(1))(tx.Holder("p", "k\x00a"))
-		s.want(int64(2))(tx.Holder("q", "k\x00a"))
+		s.want(int64(1))(tx.Holder("p", a.Key))
+		s.want(int64(2))(tx.Holder("q", a.Key))
+		s.want(int64(3))(tx.Holder("p", b.Key))
 		s.want(int64(0))(tx.Holder("p", "k"))
-		s.want([]string{"k\x00a", "k\x00b"})(tx.Keys(1))
+		s.want([]store.Key{a, {Key: b.Key}})(tx.Keys(1))
+		s.want([]store.Instance{first, other, next})(tx.Instances(store.InstanceQuery{Keys: []string{b.Key, a.Key}}))
+		s.want([]store.Instance{first})(tx.Instances(store.InstanceQuery{Process: "p", Keys: []string{a.Key}}))
+		s.want([]store.Instance{other})(tx.Instances(store.InstanceQuery{Keys: []string{b.Key, a.Key}, After: 1, Limit: 1}))
 	})
 }

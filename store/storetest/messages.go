@@ -9,13 +9,15 @@ import (
 func messages(s suite) {
 	a := store.Message{
 		ID: 2, Process: "p", Operation: "op", Body: []byte("a\x00"), Arrived: day(1), Fate: store.Dead, Instance: 3,
-		Keys: []string{"k\x00", "l"}, Address: "=3", Identity: "i\x00", Outcome: []byte{0},
+		Keys: []string{"k\x00", "l"}, Address: "=3", Identities: []string{"i\x00", "j"}, Original: 1, Request: true, Trace: "trace",
+		Since: day(2), Keying: "\x00\xff", Outcome: []byte{0},
 	}
-	b := store.Message{ID: 4, Process: "p", Fate: store.Consumed, Identity: "i\x00"}
-	c := store.Message{ID: 6, Process: "q", Fate: store.Dead, Identity: "i\x00"}
+	b := store.Message{ID: 4, Process: "p", Fate: store.Consumed, Identities: []string{"i\x00"}}
+	c := store.Message{ID: 6, Process: "q", Fate: store.Dead, Identities: []string{"i\x00"}}
 	s.update(func(tx store.Tx) {
 		s.ok(errors.Join(tx.PutMessage(a), tx.PutMessage(b), tx.PutMessage(c), tx.PutMessage(a)))
 		s.want(b)(tx.Original("p", "i\x00"))
+		s.want(a)(tx.Original("p", "j"))
 		s.want(store.Message{})(tx.Original("p", "i"))
 		instance, message, err := tx.LastIDs()
 		s.want([]int64{0, 6})([]int64{instance, message}, err)
@@ -26,6 +28,8 @@ func messages(s suite) {
 		s.want([]store.Message{a, b})(r.Messages(store.MessageQuery{Process: "p"}))
 		s.want([]store.Message{a, c})(r.Messages(store.MessageQuery{Fate: store.Dead}))
 		s.want([]store.Message{b})(r.Messages(store.MessageQuery{After: 2, Limit: 1}))
+		a.Body = nil
+		s.want([]store.Message{a})(r.Messages(store.MessageQuery{Process: "p", Fate: store.Dead, WithoutBodies: true}))
 	})
 }
 
@@ -47,6 +51,11 @@ func held(s suite) {
 		s.want(addressed)(tx.NextHeld("p", "=1", "pay", 0))
 		s.want(2)(tx.CountHeld("p", "pay"))
 		s.want(ship)(tx.NextExpiry())
+
+		pay.Keys = []string{"k", "m"}
+		s.ok(tx.PutMessage(pay))
+		s.want(none)(tx.NextHeld("p", "l", "pay", 0))
+		s.want(pay)(tx.NextHeld("p", "m", "pay", 0))
 
 		pay.Fate, ship.Fate = store.Consumed, store.Dead
 		s.ok(errors.Join(tx.PutMessage(pay), tx.PutMessage(ship)))

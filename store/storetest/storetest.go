@@ -24,6 +24,8 @@ func Run(t *testing.T, open func(*testing.T) store.Store) {
 		{"keys", keys},
 		{"messages", messages},
 		{"held messages", held},
+		{"versions", versions},
+		{"deleting", deleting},
 	} {
 		t.Run(c.name, func(t *testing.T) { c.test(suite{t, open(t)}) })
 	}
@@ -68,6 +70,8 @@ func (s suite) want(want any) func(got any, err error) {
 
 func day(n int) time.Time { return time.Date(2030, 1, n, 0, 0, 0, 1, time.UTC) }
 
+func holding(key string) store.Key { return store.Key{Key: key, Held: true} }
+
 func oneEngine(s suite) {
 	detach, err := s.store.Attach()
 	if err != nil {
@@ -83,10 +87,10 @@ func oneEngine(s suite) {
 
 func rollback(s suite) {
 	in := store.Instance{ID: 1, Process: "p", Wake: day(2)}
-	m := store.Message{ID: 1, Process: "p", Operation: "op", Fate: store.Held, Keys: []string{"k"}, Expires: day(1), Identity: "i"}
+	m := store.Message{ID: 1, Process: "p", Operation: "op", Fate: store.Held, Keys: []string{"k"}, Expires: day(1), Identities: []string{"i"}}
 	first := store.HistoryRecord{Count: 1, Time: day(1), Data: []byte("a")}
 	s.update(func(tx store.Tx) {
-		s.ok(errors.Join(tx.PutInstance(in, store.Change{State: []byte("a"), History: first}), tx.PutKey("p", "k", 1), tx.PutMessage(m)))
+		s.ok(errors.Join(tx.PutInstance(in, store.Change{State: []byte("a"), History: first}), tx.PutKey("p", 1, holding("k")), tx.PutMessage(m)))
 	})
 	failure := errors.New("failure")
 	s.want(failure)(nil, s.store.Update(s.Context(), func(tx store.Tx) error {
@@ -94,16 +98,22 @@ func rollback(s suite) {
 		s.ok(errors.Join(
 			tx.PutInstance(store.Instance{ID: 1, Process: "p"}, store.Change{State: []byte("b"), Append: true, History: second, DropTo: 1}),
 			tx.PutInstance(store.Instance{ID: 2, Process: "p", Wake: day(1)}, store.Change{State: []byte("c")}),
-			tx.PutKey("p", "k", 0), tx.PutKey("p", "other", 2),
-			tx.PutMessage(store.Message{ID: 1, Process: "p", Operation: "op", Fate: store.Consumed, Keys: []string{"k"}, Identity: "i"}),
-			tx.PutMessage(store.Message{ID: 2, Process: "p", Operation: "op", Fate: store.Consumed, Identity: "i"}),
+			tx.PutKey("p", 1, store.Key{Key: "k"}), tx.PutKey("p", 2, holding("other")),
+			tx.PutVersion(store.Version{Hash: "h", Process: "p", Files: []byte("f")}),
+			tx.PutMessage(store.Message{ID: 1, Process: "p", Operation: "op", Fate: store.Consumed, Keys: []string{"k"}, Identities: []string{"i"}}),
+			tx.PutMessage(store.Message{ID: 2, Process: "p", Operation: "op", Fate: store.Consumed, Identities: []string{"i"}}),
+			tx.DeleteInstance(1), tx.DeleteMessage(1),
 		))
 		return failure
 	}))
 	s.update(func(tx store.Tx) {
 		s.want([]store.Instance{in})(tx.Instances(store.InstanceQuery{}))
 		s.want([]byte("a"))(tx.State(1))
-		s.want([]store.HistoryRecord{first})(tx.History(1))
+		s.want([]store.HistoryRecord{first})(tx.History(1, 0, 0))
+		s.want([]store.Count{{Process: "p", Instances: 1}})(tx.Counts())
+		s.want([]store.Key{holding("k")})(tx.Keys(1))
+		s.want("")(tx.Latest("p"))
+		s.want(store.ErrNotFound)(tx.Version("h"))
 		s.want(in)(tx.NextWake())
 		s.want(int64(1))(tx.Holder("p", "k"))
 		s.want(int64(0))(tx.Holder("p", "other"))
@@ -111,6 +121,51 @@ func rollback(s suite) {
 		s.want(m)(tx.NextHeld("p", "k", "op", 0))
 		s.want(m)(tx.NextExpiry())
 		s.want(m)(tx.Original("p", "i"))
+		s.want(1)(tx.CountHeld("p", "op"))
+	})
+}
+
+func versions(s suite) {
+	first, second := store.Version{Hash: "a", Process: "p", Files: []byte("1\x00")}, store.Version{Hash: "b", Process: "p", Files: []byte("2")}
+	s.update(func(tx store.Tx) {
+		s.ok(errors.Join(tx.PutVersion(first), tx.PutVersion(second)))
+		s.want("b")(tx.Latest("p"))
+		s.ok(tx.PutVersion(store.Version{Hash: "a", Process: "p", Files: []byte("ignored")}))
+		s.want("a")(tx.Latest("p"))
+		s.want("")(tx.Latest("q"))
+	})
+	s.view(func(r store.Reader) {
+		s.want(first)(r.Version("a"))
+		s.want(second)(r.Version("b"))
+	})
+}
+
+func deleting(s suite) {
+	record := store.HistoryRecord{Count: 1, Time: day(1), Data: []byte("a")}
+	s.update(func(tx store.Tx) {
+		for _, id := range []int64{1, 2} {
+			s.ok(errors.Join(
+				tx.PutInstance(store.Instance{ID: id, Process: "p", Wake: day(3 - int(id)), Calling: []string{"s"}}, store.Change{State: []byte("a"), History: record}),
+				tx.PutKey("p", id, store.Key{Key: "k", Held: id == 2}),
+				tx.PutMessage(store.Message{ID: id, Process: "p", Operation: "op", Fate: store.Held, Keys: []string{"k"}, Identities: []string{"i"}}),
+			))
+		}
+	})
+	s.update(func(tx store.Tx) {
+		s.ok(errors.Join(tx.DeleteInstance(2), tx.DeleteMessage(2), tx.DeleteInstance(9), tx.DeleteMessage(9)))
+		first, _ := tx.Instance(1)
+		message, _ := tx.Message(1)
+		s.want(store.ErrNotFound)(tx.State(2))
+		s.want(store.ErrNotFound)(tx.Message(2))
+		s.want([]store.HistoryRecord(nil))(tx.History(2, 0, 0))
+		s.want([]store.Key(nil))(tx.Keys(2))
+		s.want(int64(0))(tx.Holder("p", "k"))
+		s.want(first)(tx.NextWake())
+		s.want([]store.Instance{first})(tx.Instances(store.InstanceQuery{Keys: []string{"k"}}))
+		s.want([]store.Instance{first})(tx.Instances(store.InstanceQuery{Calling: "s"}))
+		s.want([]store.Count{{Process: "p", Instances: 1}})(tx.Counts())
+		s.want(message)(tx.Original("p", "i"))
+		s.want(store.Message{})(tx.NextHeld("p", "k", "", 1))
 		s.want(1)(tx.CountHeld("p", "op"))
 	})
 }
