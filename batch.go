@@ -1,6 +1,8 @@
 package segno
 
 import (
+	"errors"
+
 	"github.com/segno/segno/expr"
 	"github.com/segno/segno/internal/heap"
 	"github.com/segno/segno/interp"
@@ -11,6 +13,9 @@ import (
 type batch struct {
 	*runner
 	tx store.Tx
+	// catalog hides the engine's, which it replaces at the commit.
+	catalog *catalog
+	steps   int
 
 	afterCommit []func()
 	answered    []*outgoing
@@ -43,6 +48,12 @@ func (b *batch) run(jobs []*job) error {
 			return err
 		}
 	}
+	if b.catalog == nil {
+		return nil
+	}
+	if err := b.refillLane(); err != nil {
+		return err
+	}
 	for range batchSize {
 		if did, err := b.doNextDue(); !did || err != nil {
 			return err
@@ -54,14 +65,25 @@ func (b *batch) run(jobs []*job) error {
 	return nil
 }
 
-// catchUpWithStore reads where the ids have got to, and makes the calls that were ordered but are not being made.
+// catchUpWithStore reads where the ids have got to, and has every lane look for calls that were ordered but not made.
 func (b *batch) catchUpWithStore() error {
 	instance, message, err := b.tx.LastIDs()
-	if err != nil {
-		return err
-	}
 	b.instances.last, b.messages.last = max(b.instances.last, instance), max(b.messages.last, message)
-	rows, err := b.tx.Instances(store.InstanceQuery{Calling: true})
+	b.calls.spillAll()
+	b.then(b.endings.tellAll)
+	b.then(b.replies.tellAll)
+	b.inStep = true
+	return err
+}
+
+// refillLane finds in the store the next calls for a lane that had no room for them.
+func (b *batch) refillLane() error {
+	l := b.calls.laneToRefill()
+	if l == nil {
+		return nil
+	}
+	b.calls.refills++
+	rows, err := b.tx.Instances(store.InstanceQuery{Process: l.process, Calling: l.partner, After: l.searched, Limit: shortLine})
 	if err != nil {
 		return err
 	}
@@ -70,17 +92,20 @@ func (b *batch) catchUpWithStore() error {
 		if err != nil {
 			return err
 		}
-		b.callAgain(a)
+		l.searched = row.ID
+		b.callAgain(a, l)
 	}
-	b.inStep = true
+	if len(rows) < shortLine {
+		l.searchedAll()
+	}
 	return nil
 }
 
-// callAgain makes the calls that an instance still waits for after the commit, unless they are under way.
-func (b *batch) callAgain(a *active) {
+// callAgain makes the calls that an instance still waits for after the commit, those of one lane or of all, unless they are under way.
+func (b *batch) callAgain(a *active, only *lane) {
 	b.then(func() {
 		if a.instance != nil {
-			b.calls.place(a, a.instance.Calls(), true)
+			b.calls.placeAgain(a.row, a.instance.Calls(), only)
 		}
 	})
 }
@@ -91,6 +116,7 @@ func (b *batch) doNextDue() (bool, error) {
 	switch {
 	case next.Time.After(b.now()):
 		return false, nil
+	case b.calls.draining:
 	case next == b.nextExpiry:
 		return true, b.expireNext()
 	case next == b.nextWake:
@@ -99,6 +125,10 @@ func (b *batch) doNextDue() (bool, error) {
 	call := b.calls.takeNext()
 	b.answered = append(b.answered, call)
 	a, err := b.load(call.id.instance)
+	if errors.Is(err, ErrNotFound) {
+		// Its instance gave the call up, ended, and has been purged.
+		return true, nil
+	}
 	if err != nil {
 		return false, err
 	}
@@ -127,6 +157,14 @@ func (b *batch) wakeNext() error {
 func (b *batch) then(do func()) { b.afterCommit = append(b.afterCommit, do) }
 
 func (b *batch) committed() {
+	if b.failing && b.steps > 0 {
+		b.failing = false
+		b.config.Logger.Info("the store works again")
+	}
+	if old := b.Engine.catalog.Swap(b.catalog); old != b.catalog {
+		old.unbind()
+		b.calls.openLanes(b.catalog)
+	}
 	for _, call := range b.answered {
 		delete(b.calls.open, call.id)
 	}
@@ -137,11 +175,18 @@ func (b *batch) committed() {
 	for _, call := range b.answered {
 		b.calls.leaveLane(call)
 	}
-	b.cache.trim()
+	b.cache.trim(b.config.Limits.CachedInstances)
 }
 
 // failed forgets all that the runner believed of the store, since the commit may or may not have happened.
-func (b *batch) failed() {
+func (b *batch) failed(err error) {
+	if !b.failing {
+		b.failing = true
+		b.config.Logger.Error("the store failed; its work will be tried again", "error", err)
+	}
+	if b.catalog != b.Engine.catalog.Load() {
+		b.catalog.unbind()
+	}
 	for _, call := range b.answered {
 		b.calls.putBack(call)
 	}

@@ -11,15 +11,13 @@ import (
 
 // The cache keeps its newest few whatever their size, so that a large instance is not decoded for every step.
 const (
-	cacheInstances = 10_000
-	cacheBytes     = 32 << 20
-	cacheAlways    = 16
+	cacheBytes  = 32 << 20
+	cacheAlways = 16
 )
 
 // active is an instance that is in memory.
 type active struct {
-	row     store.Instance
-	process *deployment
+	row store.Instance
 	// instance is nil if its state cannot be read.
 	instance *interp.Instance
 	// anew makes the instance again as it began, until it has been stored.
@@ -59,8 +57,8 @@ func (c *cache) drop(a *active) {
 	}
 }
 
-func (c *cache) trim() {
-	for len(c.byID) > cacheInstances || c.bytes > cacheBytes && len(c.byID) > cacheAlways {
+func (c *cache) trim(instances int) {
+	for len(c.byID) > max(instances, 0) || c.bytes > cacheBytes && len(c.byID) > cacheAlways {
 		c.drop(c.recent.Back().Value.(*active))
 	}
 }
@@ -74,7 +72,7 @@ func (b *batch) load(id int64) (*active, error) {
 	if err != nil {
 		return nil, err
 	}
-	a := &active{row: row, process: b.processes[row.Process]}
+	a := &active{row: row}
 	if Status(row.Status).Ended() {
 		return a, nil
 	}
@@ -95,19 +93,20 @@ func (b *batch) load(id int64) (*active, error) {
 	return a, nil
 }
 
-func (e *Engine) decode(row store.Instance, state []byte) (*interp.Instance, error) {
-	d, err := e.versionOf(row)
-	if err != nil {
-		return nil, err
+// row returns what the store knows of an instance, without reading its state.
+func (b *batch) row(id int64) (store.Instance, error) {
+	if a := b.cache.byID[id]; a != nil {
+		return a.row, nil
 	}
-	return interp.Decode(d.Process, state)
+	return b.tx.Instance(id)
 }
 
-func (e *Engine) versionOf(row store.Instance) (*deployment, error) {
-	if d := e.processes[row.Process]; d != nil && d.Version == row.Version {
-		return d, nil
+func (b *batch) decode(row store.Instance, state []byte) (*interp.Instance, error) {
+	d := b.catalog.versions[row.Version]
+	if d == nil {
+		return nil, fmt.Errorf("version %s of the process %s cannot be loaded", row.Version, row.Process)
 	}
-	return nil, fmt.Errorf("this engine does not have version %s of the process %s", row.Version, row.Process)
+	return interp.Decode(d.Process, state)
 }
 
 // setAside suspends an instance whose state cannot be read, and leaves that state as it is.

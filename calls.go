@@ -8,10 +8,13 @@ import (
 	"runtime/debug"
 	"time"
 
+	"go.opentelemetry.io/otel/trace"
+
 	"github.com/segno/segno/expr"
 	"github.com/segno/segno/internal/heap"
 	"github.com/segno/segno/interp"
 	"github.com/segno/segno/partner"
+	"github.com/segno/segno/store"
 )
 
 // switchboard makes the calls that committed steps have ordered, and keeps their outcomes until those are committed too.
@@ -22,6 +25,10 @@ type switchboard struct {
 	due    heap.Heap[*outgoing]
 	// working counts the calls that a partner is working on.
 	working int
+	lanes   []*lane
+	refills int
+	// draining is true once no more calls may start.
+	draining bool
 }
 
 type callID struct {
@@ -32,26 +39,22 @@ type callID struct {
 // outgoing is a call, from when it is ordered until its outcome is stored.
 type outgoing struct {
 	id      callID
-	process *Process
+	version *deployment
 	call    partner.Call
-	target
+	trace   string
+	lane    *lane
 	// waiting is true until its lane has room for it, and inLane from then until its outcome is stored.
 	waiting, inLane bool
 	// repeated is true if an earlier engine may have made it.
 	repeated bool
 	// cancel is set while a partner is working on it.
 	cancel context.CancelFunc
+	span   trace.Span
 
 	// At due, outcome happens. Until the partner answers, that is the timeout.
 	due     interp.Moment
 	outcome interp.Event
 	slot    heap.Slot
-}
-
-// lane bounds the calls in flight to one partner.
-type lane struct {
-	free int
-	line []*outgoing
 }
 
 // returned is what a partner's goroutine reports.
@@ -61,24 +64,48 @@ type returned struct {
 	at      time.Time
 }
 
-// place starts calls, or puts them in line, unless they are under way already.
-func (s *switchboard) place(a *active, calls []interp.Call, repeated bool) {
+// place starts the calls that a step has ordered, or puts them in line, or leaves them in the store.
+func (s *switchboard) place(row store.Instance, calls []interp.Call) {
 	for _, c := range calls {
-		id := callID{a.row.ID, c.Order}
-		if s.open[id] != nil {
-			continue
+		switch o := s.outgoing(row, c); {
+		case o == nil:
+		case o.lane.hasRoom():
+			s.enqueue(o)
+		default:
+			o.lane.spill(row.ID)
 		}
-		o := &outgoing{
-			id: id, process: a.process.Process, target: a.process.targets[operationOf{c.Partner, c.Operation}], waiting: true, repeated: repeated,
-			call: partner.Call{
-				Process: a.row.Process, Instance: formatID(a.row.ID), Partner: c.Partner, Operation: c.Operation,
-				Message: c.Message, Key: c.Key, Attempt: c.Attempt, Timeout: c.Timeout, AnswerLimit: s.engine.config.Limits.MessageBytes,
-			},
-		}
-		s.open[id] = o
-		o.lane.line = append(o.lane.line, o)
-		s.advance(o.lane)
 	}
+}
+
+// placeAgain puts in line calls that were found in the store: those of one lane, or all if that is nil.
+func (s *switchboard) placeAgain(row store.Instance, calls []interp.Call, only *lane) {
+	for _, c := range calls {
+		if o := s.outgoing(row, c); o != nil && (only == nil || o.lane == only) {
+			o.repeated = true
+			s.enqueue(o)
+		}
+	}
+}
+
+// outgoing returns nil for a call that is under way already, or whose version has no live instance left.
+func (s *switchboard) outgoing(row store.Instance, c interp.Call) *outgoing {
+	id, d := callID{row.ID, c.Order}, s.engine.catalog.Load().versions[row.Version]
+	if s.open[id] != nil || d == nil {
+		return nil
+	}
+	return &outgoing{
+		id: id, version: d, trace: row.Trace, lane: s.lane(d.targets[operationOf{c.Partner, c.Operation}].lane),
+		call: partner.Call{
+			Process: row.Process, Instance: formatID(row.ID), Partner: c.Partner, Operation: c.Operation, Message: c.Message,
+			Key: c.Key, Attempt: c.Attempt, Timeout: c.Timeout, AnswerLimit: s.engine.config.Limits.MessageBytes,
+		},
+	}
+}
+
+func (s *switchboard) enqueue(o *outgoing) {
+	s.open[o.id], o.waiting = o, true
+	o.lane.line = append(o.lane.line, o)
+	s.advance(o.lane)
 }
 
 // withdraw fails those of the calls that are still in line, and so are known to have had no effect.
@@ -92,22 +119,19 @@ func (s *switchboard) withdraw(instance int64, orders []int) {
 	}
 }
 
-func (s *switchboard) advance(l *lane) {
-	for l.free > 0 && len(l.line) > 0 {
-		o := l.line[0]
-		l.line[0], l.line = nil, l.line[1:]
-		if o.waiting {
-			l.free--
-			o.waiting, o.inLane = false, true
-			s.start(o)
-		}
-	}
-}
-
 func (s *switchboard) start(o *outgoing) {
 	now := s.engine.now()
 	o.call.Time = now
-	if scripted, ok := o.partner.(partner.Scripted); ok {
+	// The bindings may have been reloaded while the call stood in line.
+	t := cmp.Or(s.engine.catalog.Load().versions[o.version.Version], o.version).targets[operationOf{o.call.Partner, o.call.Operation}]
+	if t.unbound != nil {
+		o.outcome = interp.Halt{Reason: t.unbound.Error()}
+		s.expect(o, now)
+		return
+	}
+	var ctx context.Context
+	ctx, o.span = s.engine.traceCall(s.ctx, o)
+	if scripted, ok := t.partner.(partner.Scripted); ok {
 		var takes time.Duration
 		outcome := s.outcomeOf(o, func() (answer expr.Value, err error) {
 			answer, takes, err = scripted.Script(o.call)
@@ -121,10 +145,9 @@ func (s *switchboard) start(o *outgoing) {
 	}
 	s.expect(o, now.Add(o.call.Timeout))
 	s.working++
-	ctx, cancel := context.WithCancel(s.ctx)
-	o.cancel = cancel
+	ctx, o.cancel = context.WithCancel(ctx)
 	go func() {
-		outcome := s.outcomeOf(o, func() (expr.Value, error) { return o.partner.Call(ctx, o.call) })
+		outcome := s.outcomeOf(o, func() (expr.Value, error) { return t.partner.Call(ctx, o.call) })
 		// The error of a call that Close cancelled is no outcome: the next engine must make it again.
 		if s.ctx.Err() == nil {
 			report := returned{o, outcome, s.engine.now()}
@@ -146,7 +169,7 @@ func (s *switchboard) outcomeOf(o *outgoing, call func() (expr.Value, error)) (o
 	answer := interp.Answer{Call: o.id.order, Value: value}
 	if err != nil {
 		fault := *expr.AsFault(err, expr.Unavailable)
-		fault.Name = o.process.FaultName(cmp.Or(fault.Name, expr.Rejected))
+		fault.Name = o.version.FaultName(cmp.Or(fault.Name, expr.Rejected))
 		answer = o.failure(&fault)
 		value = answer.Fault.Data
 		if later, ok := errors.AsType[*partner.RetryAfter](err); ok {
@@ -201,17 +224,28 @@ func (s *switchboard) takeNext() *outgoing {
 	if s.stopWorking(o); o.outcome == nil {
 		o.outcome = o.failure(expr.Faultf(expr.Timeout, "%s did not answer within %s", o.name(), expr.Duration{Clock: o.call.Timeout}))
 	}
+	if o.span != nil {
+		s.report(o)
+	}
 	return o
 }
 
-func (s *switchboard) putBack(o *outgoing) { s.due.Push(o) }
-
-func (s *switchboard) leaveLane(o *outgoing) {
-	if o.inLane {
-		o.lane.free++
-		s.advance(o.lane)
+// report tells the tracer and the meter how a call went.
+func (s *switchboard) report(o *outgoing) {
+	answer, answered := o.outcome.(interp.Answer)
+	if !answered {
+		answer.Fault = &Fault{Name: "panic"}
 	}
+	var err error
+	if answer.Fault != nil {
+		err = answer.Fault
+	}
+	endSpan(o.span, err)
+	o.span = nil
+	s.engine.config.Meter.Call(o.call, answer.Fault, o.due.Time.Sub(o.call.Time))
 }
+
+func (s *switchboard) putBack(o *outgoing) { s.due.Push(o) }
 
 func (o *outgoing) Before(other *outgoing) bool { return o.due.Compare(other.due) < 0 }
 func (o *outgoing) HeapSlot() *heap.Slot        { return &o.slot }

@@ -77,21 +77,21 @@ func (b *batch) command(a *active, command interp.Command) (refusal, err error) 
 		return nil, err
 	}
 	// A call whose partner panicked has had no answer.
-	b.callAgain(a)
+	b.callAgain(a, nil)
 	return nil, nil
 }
 
 // terminateUnreadable ends an instance without its state, and frees its keys.
 func (b *batch) terminateUnreadable(a *active) error {
-	a.row.Status, a.row.Reason, a.row.Calling, a.row.Ended = string(Terminated), "", false, b.now()
+	a.row.Status, a.row.Reason, a.row.Calling, a.row.Ended = string(Terminated), "", nil, b.now()
 	b.announce(a)
 	if err := b.tx.PutInstance(a.row, store.Change{}); err != nil {
 		return err
 	}
 	keys, err := b.tx.Keys(a.row.ID)
-	for _, key := range append(keys, string(correlation.Address(formatID(a.row.ID)))) {
-		if err == nil {
-			err = b.releaseKey(a.row.Process, key)
+	for _, key := range append(keys, store.Key{Key: string(correlation.Address(formatID(a.row.ID))), Held: true}) {
+		if err == nil && key.Held {
+			err = b.releaseKey(a.row, correlation.Key(key.Key))
 		}
 	}
 	return err

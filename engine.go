@@ -15,7 +15,11 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
+
+	"go.opentelemetry.io/otel/trace"
+	"go.opentelemetry.io/otel/trace/noop"
 
 	"github.com/segno/segno/store"
 )
@@ -25,6 +29,9 @@ var (
 	ErrClosed = errors.New("the engine is closed")
 	// ErrNotFound means that there is no such process, operation, instance or message.
 	ErrNotFound = store.ErrNotFound
+	// ErrStore wraps a failure of the store, such as a full disk. What was asked for may or may not have been
+	// done, so ask again with the same IdempotencyKey. The engine carries on when the store does.
+	ErrStore = errors.New("the store failed")
 )
 
 // Config says what an engine runs, and with what. Processes and Store are required.
@@ -36,8 +43,16 @@ type Config struct {
 	Partners Partners
 	Bindings Bindings
 	Limits   Limits
+	// Retain is how long ended instances, and messages that are neither held nor dead, are kept. Zero is for ever.
+	Retain time.Duration
+
 	// Logger gets what an operator should know of, such as a suspended instance. It is slog.Default if nil.
 	Logger *slog.Logger
+	// Meter, if set, is told what to count.
+	Meter Meter
+	// TracerProvider, if set, gets a span for each message and each call. With or without it, the trace
+	// context in which a message is sent is passed on to the calls that follow.
+	TracerProvider trace.TracerProvider
 
 	// OnHistory is told of each entry of every instance's history, and OnReply of each answer to a request,
 	// in order and once they are committed. The engine waits for them, so they must not wait for the engine.
@@ -63,61 +78,82 @@ type Limits struct {
 	Concurrency int
 	// An instance's history keeps its first HistoryHead (1,000) and last HistoryTail (10,000) entries.
 	HistoryHead, HistoryTail int
+	// CachedInstances bounds the instances that are kept in memory between their steps (10,000). Negative is none.
+	CachedInstances int
 }
 
-func (l Limits) withDefaults() Limits {
+// OrDefaults returns the limits with each default filled in.
+func (l Limits) OrDefaults() Limits {
 	return Limits{
-		MessageBytes: cmp.Or(l.MessageBytes, 16<<20),
-		StateBytes:   cmp.Or(l.StateBytes, 256<<20),
-		HeldMessages: cmp.Or(l.HeldMessages, 1_000_000),
-		Concurrency:  cmp.Or(l.Concurrency, 64),
-		HistoryHead:  cmp.Or(l.HistoryHead, 1000),
-		HistoryTail:  cmp.Or(l.HistoryTail, 10_000),
+		MessageBytes:    cmp.Or(l.MessageBytes, 16<<20),
+		StateBytes:      cmp.Or(l.StateBytes, 256<<20),
+		HeldMessages:    cmp.Or(l.HeldMessages, 1_000_000),
+		Concurrency:     cmp.Or(l.Concurrency, 64),
+		HistoryHead:     cmp.Or(l.HistoryHead, 1000),
+		HistoryTail:     cmp.Or(l.HistoryTail, 10_000),
+		CachedInstances: cmp.Or(l.CachedInstances, 10_000),
 	}
 }
 
 // Engine runs instances of processes. Its methods may be called from any goroutine.
 type Engine struct {
-	config    Config
-	processes map[string]*deployment
+	config  Config
+	tracer  trace.Tracer
+	catalog atomic.Pointer[catalog]
+	// shelf has, by their hashes, old versions that were read to show an ended instance.
+	shelf sync.Map
 
 	inbox   inbox
-	replies waiters[Reply]
+	replies waiters[*Reply]
 	endings waiters[*Instance]
 
-	// stop ends the runner and the calls in flight; stopped is closed once the runner has ended.
+	// stop ends the runner, the purger and the calls in flight; stopped is closed once the runner has ended.
 	stop    context.CancelFunc
 	stopped chan struct{}
+	purging sync.WaitGroup
 	closing sync.Once
-	release func()
+	detach  func()
 }
 
-// New starts an engine, which goes on with whatever instances the store has. It refuses a partner that is not bound.
+// New starts an engine, which goes on with whatever instances the store has, each on the version that it
+// started with. It refuses a partner that is not bound.
 func New(config Config) (*Engine, error) {
 	if config.Store == nil {
-		return nil, errors.New("segno: Config.Store is required; memory.New() is a store that keeps nothing across a restart")
+		return nil, errors.New(`segno: Config.Store is required: sqlite.Open("segno.db"), or memory.New() to keep nothing`)
 	}
-	config.Limits = config.Limits.withDefaults()
-	config.Logger = cmp.Or(config.Logger, slog.Default())
-	if config.Now == nil {
-		config.Now = time.Now
-	}
-	processes, unbind, err := deploy(config)
-	if err != nil {
+	e := &Engine{config: config.withDefaults(), inbox: inbox{signal: make(chan struct{}, 1)}, stopped: make(chan struct{})}
+	e.tracer = e.config.TracerProvider.Tracer("github.com/segno/segno")
+	var err error
+	if e.detach, err = config.Store.Attach(); err != nil {
 		return nil, err
 	}
-	detach, err := config.Store.Attach()
-	if err != nil {
-		unbind()
+	var ctx context.Context
+	ctx, e.stop = context.WithCancel(context.Background())
+	r := newRunner(ctx, e)
+	if err := r.begin(&deployer{processes: config.Processes, bindings: config.Bindings}); err != nil {
+		e.stop()
+		e.detach()
 		return nil, err
 	}
-	ctx, stop := context.WithCancel(context.Background())
-	e := &Engine{
-		config: config, processes: processes, inbox: inbox{signal: make(chan struct{}, 1)},
-		stop: stop, stopped: make(chan struct{}), release: func() { unbind(); detach() },
+	go r.run()
+	if config.Retain > 0 {
+		e.purging.Go(func() { e.purgeRegularly(ctx) })
 	}
-	go newRunner(ctx, e).run()
 	return e, nil
+}
+
+func (c Config) withDefaults() Config {
+	c.Limits, c.Logger = c.Limits.OrDefaults(), cmp.Or(c.Logger, slog.Default())
+	if c.Now == nil {
+		c.Now = time.Now
+	}
+	if c.Meter == nil {
+		c.Meter = noMeter{}
+	}
+	if c.TracerProvider == nil {
+		c.TracerProvider = noop.NewTracerProvider()
+	}
+	return c
 }
 
 // Close stops the engine once the commit in hand is done. Calls in flight are cancelled, not waited for;
@@ -126,9 +162,19 @@ func (e *Engine) Close() error {
 	e.closing.Do(func() {
 		e.stop()
 		<-e.stopped
-		e.release()
+		e.purging.Wait()
+		e.catalog.Load().unbind()
+		e.detach()
 	})
 	return nil
+}
+
+// Drain starts no more calls and fires no more timers, waits until the answers of the calls in flight are
+// stored or the context ends, and then closes the engine.
+func (e *Engine) Drain(ctx context.Context) error {
+	e.inbox.post(func(p *post) { p.drain = true })
+	_, err := e.Settle(ctx)
+	return errors.Join(err, e.Close())
 }
 
 // Settle waits until everything has happened that can without the clock moving, which includes the answers
@@ -143,11 +189,13 @@ func (e *Engine) Settle(ctx context.Context) (next time.Time, err error) {
 
 func (e *Engine) now() time.Time { return e.config.Now().UTC() }
 
-func (e *Engine) process(name string) (*deployment, error) {
-	if d := e.processes[name]; d != nil {
-		return d, nil
+// view reads the store. Any failure but ErrNotFound and the context's is an ErrStore.
+func (e *Engine) view(ctx context.Context, read func(store.Reader) error) error {
+	err := e.config.Store.View(ctx, read)
+	if err == nil || errors.Is(err, ErrNotFound) || ctx.Err() != nil {
+		return err
 	}
-	return nil, fmt.Errorf("the process %q was %w; the engine has %s", name, ErrNotFound, names(e.processes))
+	return fmt.Errorf("%w: %w", ErrStore, err)
 }
 
 func names[T any](m map[string]T) string {

@@ -1,10 +1,11 @@
 package segno
 
 import (
+	"cmp"
+	"errors"
 	"math"
 	"time"
 
-	"github.com/segno/segno/correlation"
 	"github.com/segno/segno/expr"
 	"github.com/segno/segno/expr/codec"
 	"github.com/segno/segno/interp"
@@ -40,84 +41,107 @@ func decodePayload(data []byte) (p payload, err error) {
 	return p, c.Err()
 }
 
-// open returns a message as an instance takes it.
-func (b *batch) open(m store.Message) (*interp.Message, error) {
-	var body payload
-	var err error
+// body returns a message's body, which for the message in hand needs no decoding.
+func (b *batch) body(m *store.Message) (expr.Value, error) {
 	if b.arriving.id == m.ID {
-		body.value = b.arriving.body
-	} else {
-		body, err = decodePayload(m.Body)
+		return b.arriving.body, nil
 	}
-	return &interp.Message{
-		ID: m.ID, Operation: m.Operation, Body: body.value, Arrived: m.Arrived,
-		Keys: convertKeys[correlation.Key](m.Keys), Addressed: m.Address != "",
-	}, err
+	body, err := decodePayload(m.Body)
+	return body.value, err
 }
 
-func (b *batch) consume(id, instance int64) error {
+// open returns a message as an instance of a version takes it.
+func (b *batch) open(d *deployment, m store.Message) (*interp.Message, error) {
+	body, err := b.body(&m)
+	return &interp.Message{ID: m.ID, Operation: m.Operation, Body: body, Arrived: m.Since, Keys: b.keysFor(d, &m), Addressed: m.Address != ""}, err
+}
+
+// setFate gives a message a fate, which the caller then stores.
+func (b *batch) setFate(m *store.Message, fate Fate) {
+	m.Fate, m.Since, m.Expires = fate, b.now(), time.Time{}
+	if fate != Held {
+		process, operation := m.Process, m.Operation
+		b.then(func() { b.config.Meter.Message(process, operation, fate) })
+	}
+}
+
+func (b *batch) consume(id int64, by *active) error {
 	m, err := b.tx.Message(id)
 	if err != nil {
 		return err
 	}
-	m.Fate, m.Instance, m.Expires = store.Consumed, instance, time.Time{}
-	return b.tx.PutMessage(m)
+	return b.takenBy(&m, by)
+}
+
+func (b *batch) takenBy(m *store.Message, a *active) error {
+	b.setFate(m, Consumed)
+	m.Instance, a.row.Trace = a.row.ID, cmp.Or(m.Trace, a.row.Trace)
+	// A request can be left over for a version that does not reply to it.
+	if m.Request && !b.catalog.versions[a.row.Version].Operations[m.Operation].Request {
+		return b.answer(m, payload{})
+	}
+	return b.tx.PutMessage(*m)
 }
 
 func (b *batch) bury(m *store.Message, reason *Fault) error {
-	m.Fate, m.Expires, m.Outcome = store.Dead, time.Time{}, payload{fault: reason}.encode()
+	b.setFate(m, Dead)
 	id, process, operation := m.ID, m.Process, m.Operation
 	b.then(func() {
 		b.config.Logger.Warn("a message is dead", "process", process, "operation", operation, "message", formatID(id), "reason", reason.Message)
 	})
-	return b.tx.PutMessage(*m)
+	return b.answer(m, payload{fault: reason})
 }
 
-func (b *batch) refuse(d *deployment, m *store.Message, reason *Fault) error {
-	m.Fate = store.Refused
-	if d.Operations[m.Operation].Request {
-		return b.answer(m, payload{fault: reason})
-	}
-	m.Outcome = payload{fault: reason}.encode()
-	return b.tx.PutMessage(*m)
+func (b *batch) refuse(m *store.Message, reason *Fault) error {
+	b.setFate(m, Refused)
+	return b.answer(m, payload{fault: reason})
 }
 
 func (b *batch) reply(r interp.Reply) error {
 	m, err := b.tx.Message(r.Message)
+	if errors.Is(err, store.ErrNotFound) {
+		// It was one-way when it was accepted, for another version, and has been purged.
+		return nil
+	}
 	if err != nil {
 		return err
 	}
 	return b.answer(&m, payload{r.Value, r.Fault})
 }
 
-// answer stores the reply to a request and, once that is committed, gives it to its sender and to those who repeated it.
+// answer stores a message with its outcome. Once that is committed, the senders of a request and of its repeats get it.
 func (b *batch) answer(m *store.Message, outcome payload) error {
 	m.Outcome = outcome.encode()
-	id, process, operation := m.ID, m.Process, m.Operation
-	b.then(func() {
-		for _, id := range append([]int64{id}, b.repeats[id]...) {
-			reply := func() Reply {
-				return Reply{Message: formatID(id), Process: process, Operation: operation, Value: Value{outcome.value}, Fault: ownFault(outcome.fault)}
-			}
+	if m.Request {
+		id, process, operation := m.ID, m.Process, m.Operation
+		b.then(func() {
+			b.replies.tell(id, func() *Reply { return outcome.reply(id, process, operation) })
 			if b.config.OnReply != nil {
-				b.config.OnReply(reply())
+				for _, id := range append([]int64{id}, b.repeats[id]...) {
+					b.config.OnReply(*outcome.reply(id, process, operation))
+				}
+				delete(b.repeats, id)
 			}
-			b.replies.tell(id, reply)
-		}
-		delete(b.repeats, id)
-	})
+		})
+	}
 	return b.tx.PutMessage(*m)
 }
 
-// ignoreRepeat ignores a message that was accepted before, and answers it as that one is answered.
-func (b *batch) ignoreRepeat(d *deployment, m, original *store.Message) error {
-	m.Fate, m.Instance = store.Ignored, original.Instance
-	if !d.Operations[m.Operation].Request {
+func (p payload) reply(id int64, process, operation string) *Reply {
+	return &Reply{Message: formatID(id), Process: process, Operation: operation, Value: Value{p.value}, Fault: ownFault(p.fault)}
+}
+
+// ignoreRepeat ignores a message that was accepted before. Its reply is that one's.
+func (b *batch) ignoreRepeat(m, original *store.Message) error {
+	b.setFate(m, Ignored)
+	m.Instance, m.Original, m.Request = original.Instance, original.ID, original.Request
+	if !m.Request {
 		return b.tx.PutMessage(*m)
 	}
 	if original.Outcome == nil {
-		id, first := m.ID, original.ID
-		b.then(func() { b.repeats[first] = append(b.repeats[first], id) })
+		if id, first := m.ID, original.ID; b.config.OnReply != nil {
+			b.then(func() { b.repeats[first] = append(b.repeats[first], id) })
+		}
 		return b.tx.PutMessage(*m)
 	}
 	outcome, err := decodePayload(original.Outcome)

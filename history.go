@@ -29,54 +29,80 @@ type Entry struct {
 
 // History returns an instance's history, oldest first.
 func (e *Engine) History(ctx context.Context, id string) ([]Entry, error) {
+	entries, _, err := e.HistoryPage(ctx, id, 0, 0)
+	return entries, err
+}
+
+// HistoryPage returns up to limit entries (0: all) from the one numbered from, and the number from which
+// the next page starts, or 0 if there is none.
+func (e *Engine) HistoryPage(ctx context.Context, id string, from, limit int) (entries []Entry, next int, err error) {
 	var row store.Instance
 	var records []store.HistoryRecord
-	err := e.config.Store.View(ctx, func(r store.Reader) (err error) {
-		if row, err = r.Instance(parseID(id)); err == nil {
-			records, err = r.History(row.ID)
+	page := historyPage{next: from, limit: limit}
+	err = e.view(ctx, func(r store.Reader) (err error) {
+		if row, err = r.Instance(parseID(id)); err != nil {
+			return err
 		}
+		page.gapFrom, page.gapTo = e.config.Limits.HistoryHead, row.Entries-e.config.Limits.HistoryTail
+		if from >= page.gapFrom {
+			from = max(from, page.gapTo)
+		}
+		records, err = r.History(row.ID, from, limit)
 		return err
 	})
-	if err != nil {
-		return nil, about("instance", id, err)
+	var process *Process
+	if err == nil {
+		process, err = e.Version(ctx, row.Version)
 	}
-	entries, err := e.decodeHistory(row, records)
-	return entries, about("instance", id, err)
+	for i := 0; i < len(records) && err == nil; i++ {
+		err = page.add(process, row.ID, records[i])
+	}
+	if err != nil {
+		return nil, 0, about("instance", id, err)
+	}
+	if page.next < row.Entries && len(page.entries) > 0 {
+		next = page.next
+	}
+	return page.entries, next, nil
 }
 
-func (e *Engine) decodeHistory(row store.Instance, records []store.HistoryRecord) ([]Entry, error) {
-	d, err := e.versionOf(row)
-	if err != nil {
-		return nil, err
-	}
-	var entries []Entry
-	limits, next := e.config.Limits, 0
-	for _, record := range records {
-		c := codec.Reader(record.Data)
-		for i := range record.Count {
-			var stored interp.Entry
-			stored.Code(c)
-			if c.End(); c.Err() != nil || stored.Activity < 0 || stored.Activity >= len(d.Activities) {
-				return nil, codec.ErrDamaged
-			}
-			entry := d.entry(row.ID, record, i, stored)
-			// The store drops whole records, so it may still have some entries past the limit.
-			if entry.Number >= limits.HistoryHead && entry.Number < row.Entries-limits.HistoryTail {
-				continue
-			}
-			if entry.Number > next {
-				entries = append(entries, Entry{Instance: entry.Instance, Number: next, Time: entry.Time, Dropped: entry.Number - next})
-			}
-			entries, next = append(entries, entry), entry.Number+1
+// historyPage gathers entries from records. The store drops whole records, so it may still have some entries of the gap.
+type historyPage struct {
+	entries        []Entry
+	next, limit    int
+	gapFrom, gapTo int
+}
+
+func (p *historyPage) add(process *Process, instance int64, record store.HistoryRecord) error {
+	c := codec.Reader(record.Data)
+	for i := range record.Count {
+		var stored interp.Entry
+		stored.Code(c)
+		if c.End(); c.Err() != nil || stored.Activity < 0 || stored.Activity >= len(process.Activities) {
+			return codec.ErrDamaged
 		}
+		entry := entryOf(process, instance, record, i, stored)
+		if entry.Number < p.next || entry.Number >= p.gapFrom && entry.Number < p.gapTo {
+			continue
+		}
+		if entry.Number > p.next {
+			p.put(Entry{Instance: entry.Instance, Number: p.next, Time: entry.Time, Dropped: entry.Number - p.next})
+		}
+		p.put(entry)
 	}
-	return entries, nil
+	return nil
 }
 
-func (d *deployment) entry(instance int64, record store.HistoryRecord, index int, e interp.Entry) Entry {
+func (p *historyPage) put(e Entry) {
+	if p.limit == 0 || len(p.entries) < p.limit {
+		p.entries, p.next = append(p.entries, e), e.Number+max(e.Dropped, 1)
+	}
+}
+
+func entryOf(process *Process, instance int64, record store.HistoryRecord, index int, e interp.Entry) Entry {
 	return Entry{
 		Instance: formatID(instance), Number: record.First + index, Time: record.Time,
-		Kind: e.Kind, Activity: d.Activities[e.Activity], Text: e.Text, Value: Value{e.Value}, Fault: ownFault(e.Fault),
+		Kind: e.Kind, Activity: process.Activities[e.Activity], Text: e.Text, Value: Value{e.Value}, Fault: ownFault(e.Fault),
 	}
 }
 
@@ -96,9 +122,10 @@ func (b *batch) observe(a *active, record store.HistoryRecord, entries []interp.
 	if b.config.OnHistory == nil {
 		return
 	}
+	process := b.catalog.versions[a.row.Version].Process
 	b.then(func() {
 		for i, entry := range entries {
-			b.config.OnHistory(a.process.entry(a.row.ID, record, i, entry))
+			b.config.OnHistory(entryOf(process, a.row.ID, record, i, entry))
 		}
 	})
 }

@@ -19,6 +19,7 @@ type post struct {
 	jobs     []*job
 	returns  []returned
 	settlers []chan<- time.Time
+	drain    bool
 }
 
 // job is work that a caller wants done in a transaction.
@@ -98,6 +99,31 @@ func (w *waiters[T]) tell(id int64, news func() T) {
 	for c := range waiting {
 		c <- news()
 	}
+}
+
+// tellAll gives all who wait the zero T, which means that they may have missed their news and must look in the store.
+func (w *waiters[T]) tellAll() {
+	w.mu.Lock()
+	all := w.byID
+	w.byID = nil
+	w.mu.Unlock()
+	for _, waiting := range all {
+		for c := range waiting {
+			close(c)
+		}
+	}
+}
+
+// watch returns what look finds or, if that is nil, the next news of the id.
+func watch[T any](ctx context.Context, e *Engine, w *waiters[*T], id int64, look func() (*T, error)) (found *T, err error) {
+	for found == nil && err == nil {
+		news, stopWaiting := w.add(id)
+		if found, err = look(); found == nil && err == nil {
+			found, err = await(ctx, e, news)
+		}
+		stopWaiting()
+	}
+	return found, err
 }
 
 func await[T any](ctx context.Context, e *Engine, news <-chan T) (value T, err error) {

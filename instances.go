@@ -4,12 +4,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"maps"
-	"slices"
-	"strings"
 	"time"
 
-	"github.com/segno/segno/correlation"
 	"github.com/segno/segno/expr"
 	"github.com/segno/segno/interp"
 	"github.com/segno/segno/store"
@@ -65,48 +61,20 @@ const waitsShown = 100
 type Filter struct {
 	Process string
 	Status  Status
+	// Key selects those that hold or have held a correlation key: "4711", or "byOrder=4711" for one set's.
+	// The parts of a key are written with commas between them.
+	Key string
 	// After is the id of the last instance of the page before.
 	After string
 	Limit int
 }
 
-// Start starts an instance of a process that has no start activity, and returns its id once it is stored.
-func (e *Engine) Start(ctx context.Context, process string, input any) (id string, err error) {
-	d, err := e.process(process)
-	if err != nil {
-		return "", err
-	}
-	if d.StartsByMessage {
-		starts := slices.DeleteFunc(slices.Sorted(maps.Keys(d.Operations)), func(op string) bool { return !correlation.Starts(d.Operations[op]) })
-		return "", fmt.Errorf("the process %s is started by a message, so send it %s", process, strings.Join(starts, " or "))
-	}
-	value, err := fromGo(input)
-	if err != nil {
-		return "", expr.Faultf(expr.InvalidMessage, "the input cannot be carried: %v", err)
-	}
-	if fault := e.config.Limits.checkSize(value, "the input"); fault != nil {
-		return "", fault
-	}
-	err = e.do(ctx, func(b *batch) error {
-		a := b.create(d, value, nil)
-		id = formatID(a.row.ID)
-		return b.step(a, interp.Tick{})
-	})
-	if err != nil {
-		return "", err
-	}
-	return id, nil
-}
-
 // Wait waits until an instance has ended or is suspended, and returns it. Unless it completed, there is an
 // error too: ErrSuspended, the *Fault that ended it, or one named exited, cancelled or terminated.
 func (e *Engine) Wait(ctx context.Context, id string) (*Instance, error) {
-	news, stopWaiting := e.endings.add(parseID(id))
-	defer stopWaiting()
-	in, err := e.look(ctx, id, func(s Status) bool { return s.Ended() || s == Suspended })
-	if in == nil && err == nil {
-		in, err = await(ctx, e, news)
-	}
+	in, err := watch(ctx, e, &e.endings, parseID(id), func() (*Instance, error) {
+		return e.look(ctx, id, func(s Status) bool { return s.Ended() || s == Suspended })
+	})
 	switch {
 	case err != nil || in.Status == Completed:
 		return in, err
@@ -127,7 +95,7 @@ func (e *Engine) Instance(ctx context.Context, id string) (*Instance, error) {
 func (e *Engine) look(ctx context.Context, id string, wanted func(Status) bool) (*Instance, error) {
 	var row store.Instance
 	var state []byte
-	err := e.config.Store.View(ctx, func(r store.Reader) (err error) {
+	err := e.view(ctx, func(r store.Reader) (err error) {
 		if row, err = r.Instance(parseID(id)); err == nil && wanted(Status(row.Status)) {
 			state, err = r.State(row.ID)
 		}
@@ -136,7 +104,11 @@ func (e *Engine) look(ctx context.Context, id string, wanted func(Status) bool) 
 	if err != nil || !wanted(Status(row.Status)) {
 		return nil, about("instance", id, err)
 	}
-	in, unreadable := e.decode(row, state)
+	var in *interp.Instance
+	process, unreadable := e.Version(ctx, row.Version)
+	if unreadable == nil {
+		in, unreadable = interp.Decode(process, state)
+	}
 	if unreadable != nil && !row.Unreadable {
 		return nil, about("instance", id, unreadable)
 	}
@@ -145,14 +117,30 @@ func (e *Engine) look(ctx context.Context, id string, wanted func(Status) bool) 
 
 // List lists instances in the order in which they started.
 func (e *Engine) List(ctx context.Context, filter Filter) (list []Summary, err error) {
-	err = e.config.Store.View(ctx, func(r store.Reader) error {
-		rows, err := r.Instances(store.InstanceQuery{Process: filter.Process, Status: string(filter.Status), After: parseID(filter.After), Limit: filter.Limit})
+	query := store.InstanceQuery{Process: filter.Process, Status: string(filter.Status), After: parseID(filter.After), Limit: filter.Limit}
+	if filter.Key != "" {
+		query.Keys = e.catalog.Load().spellings(filter.Key)
+	}
+	err = e.view(ctx, func(r store.Reader) error {
+		rows, err := r.Instances(query)
 		for _, row := range rows {
 			list = append(list, summarize(row))
 		}
 		return err
 	})
 	return list, err
+}
+
+// Key is a correlation key that an instance holds, or has held.
+type Key = store.Key
+
+// Keys returns an instance's correlation keys.
+func (e *Engine) Keys(ctx context.Context, id string) (keys []Key, err error) {
+	err = e.view(ctx, func(r store.Reader) (err error) {
+		keys, err = r.Keys(parseID(id))
+		return err
+	})
+	return keys, err
 }
 
 func summarize(row store.Instance) Summary {

@@ -17,11 +17,13 @@ type leftover struct {
 
 func (l leftover) Before(other leftover) bool { return l.message < other.message }
 
-func (b *batch) releaseKey(process, key string) error {
-	if err := b.tx.PutKey(process, key, 0); err != nil {
-		return err
+func (b *batch) releaseKey(row store.Instance, key correlation.Key) error {
+	if key != correlation.Address(formatID(row.ID)) {
+		if err := b.tx.PutKey(row.Process, row.ID, store.Key{Key: string(key)}); err != nil {
+			return err
+		}
 	}
-	return b.queueNextLeftover(leftover{process: process, key: key})
+	return b.queueNextLeftover(leftover{process: row.Process, key: string(key)})
 }
 
 func (b *batch) queueNextLeftover(l leftover) error {
@@ -36,16 +38,15 @@ func (b *batch) queueNextLeftover(l leftover) error {
 func (b *batch) rerouteLeftovers() error {
 	for len(b.leftovers) > 0 {
 		l := b.leftovers.Pop()
-		d := b.processes[l.process]
 		holder, err := b.tx.Holder(l.process, l.key)
 		if err != nil {
 			return err
 		}
 		// Once the key has a new holder, the rest of the backlog is that one's just where it lies.
-		if d == nil || holder != 0 && d.singleKeyed {
+		if holder != 0 && b.catalog.families[l.process].singleKeyed {
 			continue
 		}
-		if err := b.reroute(d, l.message); err != nil {
+		if err := b.reroute(l.message); err != nil {
 			return err
 		}
 		if err := b.queueNextLeftover(l); err != nil {
@@ -55,19 +56,16 @@ func (b *batch) rerouteLeftovers() error {
 	return nil
 }
 
-func (b *batch) reroute(d *deployment, id int64) error {
+func (b *batch) reroute(id int64) error {
 	m, err := b.tx.Message(id)
 	if err != nil || m.Fate != store.Held {
 		return err
 	}
-	if d.Operations[m.Operation] == nil {
-		return b.bury(&m, expr.Faultf(correlation.NoInstance, "%s no longer has the operation %s", d.Name, m.Operation))
-	}
-	r, err := b.decide(d, &m, true)
-	if err != nil || r.holder != nil && r.holder.row.ID == m.Instance {
+	holder, err := b.holderOf(&m)
+	if err != nil || holder != nil && holder.row.ID == m.Instance {
 		return err
 	}
-	return b.follow(d, &m, r)
+	return b.follow(&m, b.decide(&m, holder, true))
 }
 
 // expireNext ends the wait of a message that came before its instance, if that is the next thing due.

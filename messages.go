@@ -23,13 +23,15 @@ const (
 	Ignored  = store.Ignored
 )
 
-// Message is a message that was sent to a process, and its fate.
+// Message is a message that was sent to a process, and its fate. A start with an IdempotencyKey is kept as one with no Operation.
 type Message struct {
 	ID                 string
 	Process, Operation string
 	Body               Value
 	Arrived            time.Time
-	Fate               Fate
+	// Since is when it got its Fate.
+	Fate  Fate
+	Since time.Time
 	// Instance is the one that took it, or that it is addressed to or was first held for.
 	Instance string
 	// Reason says why it is refused or dead.
@@ -47,7 +49,7 @@ type MessageFilter struct {
 
 // Message looks a message up by its id.
 func (e *Engine) Message(ctx context.Context, id string) (message Message, err error) {
-	err = e.config.Store.View(ctx, func(r store.Reader) error {
+	err = e.view(ctx, func(r store.Reader) error {
 		m, err := r.Message(parseID(id))
 		if err == nil {
 			message, err = describeMessage(m)
@@ -59,7 +61,7 @@ func (e *Engine) Message(ctx context.Context, id string) (message Message, err e
 
 // Messages lists messages in the order of their arrival.
 func (e *Engine) Messages(ctx context.Context, filter MessageFilter) (messages []Message, err error) {
-	err = e.config.Store.View(ctx, func(r store.Reader) error {
+	err = e.view(ctx, func(r store.Reader) error {
 		rows, err := r.Messages(store.MessageQuery{Process: filter.Process, Fate: filter.Fate, After: parseID(filter.After), Limit: filter.Limit})
 		messages = make([]Message, len(rows))
 		for i := 0; i < len(rows) && err == nil; i++ {
@@ -74,7 +76,7 @@ func describeMessage(m store.Message) (Message, error) {
 	body, err := decodePayload(m.Body)
 	message := Message{
 		ID: formatID(m.ID), Process: m.Process, Operation: m.Operation, Body: Value{body.value},
-		Arrived: m.Arrived, Fate: m.Fate, Instance: receiptOf(m).Instance,
+		Arrived: m.Arrived, Fate: m.Fate, Since: m.Since, Instance: receiptOf(m).Instance,
 	}
 	if err == nil && (m.Fate == Refused || m.Fate == Dead) {
 		body, err = decodePayload(m.Outcome)
@@ -105,17 +107,18 @@ func (b *batch) resend(m *store.Message) (refusal, err error) {
 	if m.Fate != Dead {
 		return fmt.Errorf("to send the message again is %w: it is %s, not dead", ErrNotAllowed, m.Fate), nil
 	}
-	d := b.processes[m.Process]
-	if d == nil || d.Operations[m.Operation] == nil {
-		return fmt.Errorf("the operation %s of %s was %w", m.Operation, m.Process, ErrNotFound), nil
+	body, err := b.body(m)
+	if err != nil {
+		return fmt.Errorf("the message cannot be read: %w", err), nil
 	}
-	m.Arrived = b.now()
-	r, err := b.decide(d, m, false)
-	switch {
-	case err != nil:
+	b.catalog.rekey(m, body, nil)
+	holder, err := b.holderAfterTimers(m, b.now())
+	if err != nil {
 		return nil, err
-	case r.route == correlation.ToRefusal:
+	}
+	r := b.decide(m, holder, false)
+	if r.route == correlation.ToRefusal {
 		return r.reason, nil
 	}
-	return nil, b.followToRest(d, m, r)
+	return nil, b.followToRest(m, r)
 }

@@ -1,6 +1,8 @@
 package segno
 
 import (
+	"slices"
+
 	"github.com/segno/segno/correlation"
 	"github.com/segno/segno/interp"
 	"github.com/segno/segno/store"
@@ -9,8 +11,9 @@ import (
 // inquiry answers the questions of one step from the store.
 type inquiry struct {
 	*batch
-	asker *active
-	step  *interp.Step
+	asker   *active
+	version *deployment
+	step    *interp.Step
 	// consumedTo has, for each list of held messages, the id up to which the step has taken them all.
 	consumedTo map[heldList]int64
 }
@@ -21,7 +24,7 @@ type heldList struct {
 }
 
 func (b *batch) answerQuestions(a *active, s *interp.Step) (err error) {
-	q := inquiry{batch: b, asker: a, step: s}
+	q := inquiry{batch: b, asker: a, version: b.catalog.versions[a.row.Version], step: s}
 	for s.Question != nil && err == nil {
 		if s.Question.Keys != nil {
 			err = q.answerKeys()
@@ -60,7 +63,7 @@ func (q *inquiry) answerSelectors() error {
 		}
 		if oldest.ID != 0 {
 			var err error
-			if offers[i], err = q.open(oldest); err != nil {
+			if offers[i], err = q.open(q.version, oldest); err != nil {
 				return &harm{"the message " + formatID(oldest.ID) + " cannot be read: " + err.Error()}
 			}
 		}
@@ -83,8 +86,8 @@ func (q *inquiry) oldestUnder(key correlation.Key, selector correlation.Selector
 				}
 				q.consumedTo[list] = m.ID
 			}
-		} else if selector.Accepts(convertKeys[correlation.Key](m.Keys)) {
-			if mine, err := q.heldForAsker(m); mine || err != nil {
+		} else if keys := q.keysFor(q.version, &m); selector.Accepts(keys) && (m.Address != "" || slices.Contains(keys, key)) {
+			if mine, err := q.heldForAsker(&m); mine || err != nil {
 				return m, err
 			}
 		}
@@ -93,19 +96,12 @@ func (q *inquiry) oldestUnder(key correlation.Key, selector correlation.Selector
 }
 
 // heldForAsker is false of a message that has another key, which an older instance holds.
-func (q *inquiry) heldForAsker(m store.Message) (bool, error) {
-	if m.Address != "" {
+func (q *inquiry) heldForAsker(m *store.Message) (bool, error) {
+	if m.Address != "" || len(m.Keys) == 1 {
 		return true, nil
 	}
-	for _, key := range m.Keys {
-		if q.asker.instance.Holds(correlation.Key(key)) {
-			continue
-		}
-		if holder, err := q.tx.Holder(m.Process, key); err != nil || holder != 0 && holder < q.asker.row.ID {
-			return false, err
-		}
-	}
-	return true, nil
+	holder, err := q.oldestHolder(m, func(id int64, key correlation.Key) bool { return id != q.asker.row.ID && !q.asker.instance.Holds(key) })
+	return holder == 0 || holder > q.asker.row.ID, err
 }
 
 func convertKeys[To, From ~string](keys []From) []To {

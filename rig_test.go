@@ -60,6 +60,16 @@ func (r *rig) restart() {
 	r.must(err)
 }
 
+// change gives the engine another version of the process, by a reload or by a restart.
+func (r *rig) change(yaml string, restart bool) {
+	r.t.Helper()
+	if r.config.Processes = []*segno.Process{parse(r.t, yaml)}; restart {
+		r.restart()
+	} else {
+		r.must(r.Reload(r.t.Context(), r.config.Processes, r.config.Bindings))
+	}
+}
+
 func (r *rig) must(err error) {
 	r.t.Helper()
 	if err != nil {
@@ -74,7 +84,7 @@ func (r *rig) start(input any) string {
 	return id
 }
 
-func (r *rig) send(operation string, message any, options ...segno.SendOption) segno.Receipt {
+func (r *rig) send(operation string, message any, options ...segno.Option) segno.Receipt {
 	r.t.Helper()
 	receipt, err := r.Send(r.t.Context(), "p", operation, message, options...)
 	r.must(err)

@@ -2,6 +2,7 @@ package segno
 
 import (
 	"context"
+	"fmt"
 	"time"
 
 	"github.com/segno/segno/interp"
@@ -30,7 +31,7 @@ type runner struct {
 	settlers []chan<- time.Time
 	cache    cache
 	calls    switchboard
-	// repeats has, by the id of an unanswered request, the ids of its repeats.
+	// repeats has, for OnReply and by the id of an unanswered request, the ids of its repeats.
 	repeats map[int64][]int64
 
 	// nextWake and nextExpiry are no later than the store's, which is asked only once they have come.
@@ -39,6 +40,8 @@ type runner struct {
 	instances, messages  idSource
 	// inStep is false until the runner has read what the store has, at the start and after a failed commit.
 	inStep bool
+	// failing is true from a failed commit until one succeeds.
+	failing bool
 }
 
 func newRunner(ctx context.Context, e *Engine) *runner {
@@ -48,6 +51,12 @@ func newRunner(ctx context.Context, e *Engine) *runner {
 	return r
 }
 
+// begin deploys the first processes, before anything can run.
+func (r *runner) begin(d *deployer) error {
+	r.jobs = []*job{{ctx: r.ctx, run: d.deploy}}
+	return d.outcome(r.runBatch())
+}
+
 func (r *runner) run() {
 	defer r.shutDown()
 	alarm := time.NewTimer(longestSleep)
@@ -55,7 +64,7 @@ func (r *runner) run() {
 	for r.ctx.Err() == nil {
 		r.collect(r.inbox.take(false))
 		sleep := min(r.nextDue().Time.Sub(r.now()), longestSleep)
-		if len(r.jobs) == 0 && sleep > 0 {
+		if len(r.jobs) == 0 && sleep > 0 && r.inStep && r.calls.laneToRefill() == nil {
 			r.settle()
 		} else if err := r.runBatch(); err == nil || len(r.jobs) > 0 {
 			continue
@@ -76,6 +85,7 @@ func (r *runner) collect(p post) {
 	for _, call := range p.returns {
 		r.calls.returned(call)
 	}
+	r.calls.draining = r.calls.draining || p.drain
 	if len(p.settlers) > 0 {
 		r.settlers = append(r.settlers, p.settlers...)
 		// They are owed the exact time, so ask the store.
@@ -84,6 +94,9 @@ func (r *runner) collect(p post) {
 }
 
 func (r *runner) nextDue() interp.Moment {
+	if r.calls.draining {
+		return r.calls.nextDue()
+	}
 	return earlier(earlier(r.nextWake, r.nextExpiry), r.calls.nextDue())
 }
 
@@ -112,16 +125,20 @@ func (r *runner) settle() {
 func (r *runner) runBatch() error {
 	jobs := r.jobs[:min(len(r.jobs), batchSize)]
 	r.jobs = r.jobs[len(jobs):]
-	b := &batch{runner: r}
+	b := &batch{runner: r, catalog: r.catalog.Load()}
+	began := time.Now()
 	err := r.config.Store.Update(context.WithoutCancel(r.ctx), func(tx store.Tx) error {
 		b.tx = tx
 		return b.run(jobs)
 	})
+	if b.steps > 0 || err != nil {
+		r.config.Meter.Commit(b.steps, time.Since(began), err)
+	}
 	if err == nil {
 		b.committed()
 	} else {
-		r.config.Logger.Error("the store failed; its work will be tried again", "error", err)
-		b.failed()
+		b.failed(err)
+		err = fmt.Errorf("%w: %w", ErrStore, err)
 	}
 	for _, j := range jobs {
 		if j.done != nil {

@@ -3,12 +3,11 @@ package segno
 import (
 	"cmp"
 	"context"
+	"crypto/sha256"
 	"errors"
 	"fmt"
 
 	"github.com/segno/segno/correlation"
-	"github.com/segno/segno/dsl"
-	"github.com/segno/segno/expr"
 	"github.com/segno/segno/store"
 )
 
@@ -20,6 +19,8 @@ type Receipt struct {
 	// Message is its id, and Instance that of the instance that took it or that it is held for, if any.
 	Message, Instance string
 	Fate              Fate
+	// Request is true if it gets a reply, which Engine.Reply waits for.
+	Request bool
 }
 
 // Reply is the answer to a request: a value or a fault.
@@ -31,179 +32,114 @@ type Reply struct {
 	Fault              *Fault
 }
 
-// SendOption changes how a message is sent.
-type SendOption func(*arrival)
+// Option changes how a message is sent, or an instance started.
+type Option func(*settings)
+
+type settings struct {
+	instance       *string
+	idempotencyKey string
+}
 
 // To addresses a message to an instance by its id, so that it needs no correlation key to get there.
-func To(instance string) SendOption {
-	return func(a *arrival) {
-		a.message.Instance, a.message.Address = parseID(instance), string(correlation.Address(instance))
+func To(instance string) Option { return func(s *settings) { s.instance = &instance } }
+
+// IdempotencyKey makes it safe to send or start again when unsure. If a message to the same operation, or a
+// start of the same process, was accepted with this key in the last 7 days, the answer is that one's and nothing more is done.
+func IdempotencyKey(key string) Option { return func(s *settings) { s.idempotencyKey = key } }
+
+func settle(options []Option) (s settings) {
+	for _, option := range options {
+		option(&s)
 	}
+	return s
+}
+
+func (s settings) identity(operation string) string {
+	if s.idempotencyKey == "" {
+		return ""
+	}
+	return identityOf("key", string(correlation.NewKey(operation, s.idempotencyKey)))
+}
+
+// identityOf makes an identity of a fixed size, however long the sender's text is.
+func identityOf(kind, text string) string {
+	digest := sha256.Sum256([]byte(kind + " " + text))
+	return string(digest[:20])
 }
 
 // Send gives a message to a process, and returns once it is stored. It does not wait for a reply.
 // If the message is refused, the error is a *Fault: invalidMessage, duplicate or noInstance.
-func (e *Engine) Send(ctx context.Context, process, operation string, message any, options ...SendOption) (Receipt, error) {
-	a, err := e.prepare(process, operation, message, options)
-	if err != nil {
+func (e *Engine) Send(ctx context.Context, process, operation string, message any, options ...Option) (Receipt, error) {
+	a := &arrival{message: store.Message{Process: process, Operation: operation}, settings: settle(options)}
+	if err := a.prepare(e, message); err != nil {
 		return Receipt{}, err
 	}
-	if err := e.do(ctx, a.accept); err != nil {
-		return Receipt{}, err
+	var finish func(error)
+	a.message.Trace, finish = e.traceArrival(ctx, process, operation)
+	err := e.do(ctx, a.accept)
+	if finish(cmp.Or(err, a.refusal)); err != nil || a.message.Fate == "" {
+		return Receipt{}, cmp.Or(err, a.refusal)
 	}
-	return a.receipt(), a.refusal
+	return receiptOf(a.message), a.refusal
 }
 
 // Request sends a message and waits for its reply. A refusal or a reply with a fault is a *Fault. If the
 // context ends while it waits, the request has been accepted and still runs.
-func (e *Engine) Request(ctx context.Context, process, operation string, message any, options ...SendOption) (Value, error) {
-	a, err := e.prepare(process, operation, message, options)
-	if err != nil {
+func (e *Engine) Request(ctx context.Context, process, operation string, message any, options ...Option) (Value, error) {
+	if d := e.catalog.Load().receiver(process, operation); d != nil && !d.Operations[operation].Request {
+		return Value{}, fmt.Errorf("a request is %w: the process %s does not reply to %s, so use Send", ErrNotAllowed, process, operation)
+	}
+	receipt, err := e.Send(ctx, process, operation, message, options...)
+	if err != nil || !receipt.Request {
 		return Value{}, err
 	}
-	if !a.operation.Request {
-		return Value{}, fmt.Errorf("the process %s does not reply to %s, so use Send", process, operation)
+	return e.Reply(ctx, receipt.Message)
+}
+
+// Reply waits for the reply to a request that was sent before, by this engine or an earlier one. A reply with a fault is a *Fault.
+func (e *Engine) Reply(ctx context.Context, message string) (Value, error) {
+	var m store.Message
+	read := func(id int64) error {
+		return e.view(ctx, func(r store.Reader) (err error) {
+			m, err = r.Message(id)
+			return err
+		})
 	}
-	var replies <-chan Reply
-	stopWaiting := func() {}
-	defer func() { stopWaiting() }()
-	err = e.do(ctx, func(b *batch) error {
-		err := a.accept(b)
-		replies, stopWaiting = e.replies.add(a.message.ID)
-		return err
-	})
-	if err := cmp.Or(err, a.refusal); err != nil {
-		return Value{}, err
+	var reply *Reply
+	var err error
+	for id := parseID(message); reply == nil && err == nil; id = m.Original {
+		reply, err = watch(ctx, e, &e.replies, id, func() (*Reply, error) { return storedReply(&m, read(id)) })
+		if errors.Is(err, errRepeat) {
+			err = nil
+		}
 	}
-	reply, err := await(ctx, e, replies)
-	if reply.Fault != nil {
+	switch {
+	case err != nil:
+		return Value{}, about("message", message, err)
+	case reply.Fault != nil:
 		return Value{}, reply.Fault
 	}
-	return reply.Value, err
+	return reply.Value, nil
 }
 
-// arrival is a message on its way in.
-type arrival struct {
-	process   *deployment
-	operation *dsl.Operation
-	body      expr.Value
-	message   store.Message
-	unwanted  bool
-	identity  string
-	invalid   *Fault
-	// refusal is what to tell the sender, if the message is not accepted.
-	refusal error
-}
+var errRepeat = errors.New("the reply is that of the original")
 
-// prepare does on the sender's goroutine all that needs no store, which for a large message is most of the work.
-func (e *Engine) prepare(process, operation string, message any, options []SendOption) (*arrival, error) {
-	d, err := e.process(process)
-	if err != nil {
+// storedReply returns the reply that a message has, or nil if it has none yet.
+func storedReply(m *store.Message, err error) (*Reply, error) {
+	switch {
+	case err != nil:
 		return nil, err
+	case !m.Request:
+		return nil, fmt.Errorf("to wait for its reply is %w: it is one-way", ErrNotAllowed)
+	case m.Outcome != nil:
+		outcome, err := decodePayload(m.Outcome)
+		return outcome.reply(m.ID, m.Process, m.Operation), err
+	case m.Original != 0:
+		return nil, errRepeat
 	}
-	a := &arrival{process: d, operation: d.Operations[operation], message: store.Message{Process: process, Operation: operation}}
-	if a.operation == nil {
-		return nil, fmt.Errorf("the operation %q was %w; the process %s has %s", operation, ErrNotFound, process, names(d.Operations))
-	}
-	for _, option := range options {
-		option(a)
-	}
-	if a.body, err = fromGo(message); err != nil {
-		a.invalid = expr.Faultf(expr.InvalidMessage, "the message cannot be carried: %v", err)
-	} else if a.invalid = e.config.Limits.checkSize(a.body, "the message"); a.invalid == nil {
-		a.message.Body = payload{value: a.body}.encode()
-		a.examine(&correlation.Subject{Process: d.Process, Body: a.body, Time: e.now()})
-	}
-	return a, nil
-}
-
-func (a *arrival) examine(subject *correlation.Subject) {
-	var wanted bool
-	if wanted, a.identity, a.invalid = subject.Screen(a.operation); !wanted {
-		a.unwanted = a.invalid == nil
-		return
-	}
-	var keys []correlation.Key
-	keys, a.invalid = subject.Admit(a.operation, a.message.Address != "")
-	a.message.Keys = convertKeys[string](keys)
-}
-
-// accept gives the message its fate.
-func (a *arrival) accept(b *batch) error {
-	m := &a.message
-	m.Arrived = b.now()
-	m.ID = b.messages.next(m.Arrived)
-	if ignored, err := a.ignore(b); ignored || err != nil {
-		return err
-	}
-	r := routing{route: correlation.ToRefusal, reason: a.invalid}
-	if a.invalid == nil {
-		var err error
-		if r, err = b.decide(a.process, m, false); err != nil {
-			return err
-		}
-	}
-	if full, err := b.full(m, r); full || err != nil {
-		a.refusal = fmt.Errorf("%w for %s", ErrTooManyHeld, m.Operation)
-		return err
-	}
-	if r.route == correlation.ToRefusal {
-		a.refusal = r.reason
-	} else {
-		m.Identity = a.identity
-	}
-	b.arriving.id, b.arriving.body = m.ID, a.body
-	return b.followToRest(a.process, m, r)
-}
-
-// followToRest follows a route, and updates the message with where that has left it.
-func (b *batch) followToRest(d *deployment, m *store.Message, r routing) (err error) {
-	if err := b.follow(d, m, r); err != nil || r.route != correlation.ToHolder {
-		return err
-	}
-	if err := b.rerouteLeftovers(); err != nil {
-		return err
-	}
-	*m, err = b.tx.Message(m.ID)
-	return err
-}
-
-// ignore ignores the message if it is unwanted or a repeat.
-func (a *arrival) ignore(b *batch) (bool, error) {
-	m := &a.message
-	if a.unwanted {
-		if m.Fate = store.Ignored; a.operation.Request {
-			return true, b.answer(m, payload{})
-		}
-		return true, b.tx.PutMessage(*m)
-	}
-	if a.identity == "" {
-		return false, nil
-	}
-	original, err := b.tx.Original(m.Process, a.identity)
-	if err != nil || original.ID == 0 || original.Fate == store.Refused || m.Arrived.Sub(original.Arrived) > correlation.RepeatWindow {
-		return false, err
-	}
-	return true, b.ignoreRepeat(a.process, m, &original)
-}
-
-// full reports whether a message would be held when its operation has no room for another.
-func (b *batch) full(m *store.Message, r routing) (bool, error) {
-	takenAtOnce := r.awaited && Status(r.holder.row.Status) != Suspended
-	if takenAtOnce || r.route != correlation.ToHolder && r.route != correlation.ToAwaitHolder {
-		return false, nil
-	}
-	held, err := b.tx.CountHeld(m.Process, m.Operation)
-	return held >= b.config.Limits.HeldMessages, err
-}
-
-func (a *arrival) receipt() Receipt {
-	if a.message.Fate == "" {
-		return Receipt{}
-	}
-	return receiptOf(a.message)
+	return nil, nil
 }
 
 func receiptOf(m store.Message) Receipt {
-	return Receipt{Message: formatID(m.ID), Instance: formatID(max(m.Instance, 0)), Fate: m.Fate}
+	return Receipt{Message: formatID(m.ID), Instance: formatID(max(m.Instance, 0)), Fate: m.Fate, Request: m.Request}
 }

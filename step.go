@@ -26,6 +26,7 @@ func (b *batch) step(a *active, event interp.Event) error {
 	if a.instance == nil || a.instance.Status().Ended() {
 		return nil
 	}
+	b.steps++
 	effects, change, err := b.attempt(a, event)
 	if h, ok := errors.AsType[*harm](err); ok {
 		return b.halt(a, event, h.reason)
@@ -116,16 +117,16 @@ func (b *batch) halt(a *active, event interp.Event, reason string) error {
 func (b *batch) write(a *active, effects *interp.Effects, change store.Change) error {
 	before := a.row
 	b.updateRow(a, &change)
+	for _, id := range effects.Consumed {
+		if err := b.consume(id, a); err != nil {
+			return err
+		}
+	}
 	if err := b.tx.PutInstance(a.row, change); err != nil {
 		return err
 	}
 	if err := b.writeKeys(a, effects); err != nil {
 		return err
-	}
-	for _, id := range effects.Consumed {
-		if err := b.consume(id, a.row.ID); err != nil {
-			return err
-		}
 	}
 	b.observe(a, change.History, effects.History)
 	for _, reply := range effects.Replies {
@@ -134,8 +135,9 @@ func (b *batch) write(a *active, effects *interp.Effects, change store.Change) e
 		}
 	}
 	if len(effects.Calls)+len(effects.Unwanted) > 0 {
+		row := a.row
 		b.then(func() {
-			b.calls.place(a, effects.Calls, false)
+			b.calls.place(row, effects.Calls)
 			b.calls.withdraw(a.row.ID, effects.Unwanted)
 		})
 	}
@@ -178,6 +180,9 @@ func (b *batch) announce(a *active) {
 	b.then(func() {
 		if row.Reason != "" {
 			b.config.Logger.Warn("an instance is suspended", "process", row.Process, "instance", formatID(row.ID), "reason", row.Reason)
+		}
+		if !row.Ended.IsZero() {
+			b.config.Meter.Ended(summarize(row))
 		}
 		if a.row.Status == row.Status {
 			b.endings.tell(row.ID, func() *Instance { return describe(a.row, a.instance) })

@@ -50,6 +50,18 @@ func fromGo(data any) (expr.Value, error) {
 	return expr.FromGo(data)
 }
 
+// carry makes a value of what a caller sends, unless it cannot be one or is past the limits.
+func (l Limits) carry(data any, what string) (expr.Value, *Fault) {
+	value, err := fromGo(data)
+	if err != nil {
+		return nil, expr.Faultf(expr.InvalidMessage, "%s cannot be carried: %v", what, err)
+	}
+	if fault := l.checkSize(value, what); fault != nil {
+		return nil, fault
+	}
+	return value, nil
+}
+
 // checkSize refuses a value that comes from outside and is past the limits.
 func (l Limits) checkSize(value expr.Value, what string) *Fault {
 	if _, ok := expr.Size(value, l.MessageBytes); !ok {

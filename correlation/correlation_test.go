@@ -41,6 +41,7 @@ func TestRoutes(t *testing.T) {
 		"a second start":              {s{Operation: opens, Holder: true}, correlation.ToRefusal, "duplicate"},
 		"the other of two starts":     {s{Operation: opens, Holder: true, Awaited: true}, correlation.ToHolder, ""},
 		"an addressed start":          {s{Operation: opens, Addressed: true}, correlation.ToRefusal, "noInstance"},
+		"a start of an old version":   {s{Operation: opens, Retired: true}, correlation.ToRefusal, "noInstance"},
 		"a convoy's next":             {s{Operation: convoy, Holder: true}, correlation.ToHolder, ""},
 		"a convoy's leftover":         {s{Operation: convoy, Leftover: true}, correlation.ToNewInstance, ""},
 		"an early message":            {s{Operation: oneWay}, correlation.ToAwaitHolder, ""},

@@ -39,19 +39,24 @@ func (m *Subject) Screen(op *dsl.Operation) (wanted bool, id string, refusal *ex
 	return true, id, nil
 }
 
-// Admit checks a message against its schema and returns all the keys that it has.
-func (m *Subject) Admit(op *dsl.Operation, addressed bool) (keys []Key, refusal *expr.Fault) {
-	if op.Schema != nil {
-		if err := op.Schema.Validate(m.Body); err != nil {
-			return nil, invalid("the message does not fit the schema of "+op.Name, err)
-		}
-	}
-	var failure error
+// Keys returns all the keys that a message has, and the first reason why it lacks one.
+func (m *Subject) Keys(op *dsl.Operation) (keys []Key, failure error) {
 	for _, set := range op.Sets {
 		if key, err := m.Key(set, set.Keys[op.Name]); err == nil {
 			keys = append(keys, key)
 		} else if failure == nil {
 			failure = err
+		}
+	}
+	return keys, failure
+}
+
+// Admit returns all the keys that a message has, and a refusal if it does not fit its schema or needs a key and has none.
+func (m *Subject) Admit(op *dsl.Operation, addressed bool) (keys []Key, refusal *expr.Fault) {
+	keys, failure := m.Keys(op)
+	if op.Schema != nil {
+		if err := op.Schema.Validate(m.Body); err != nil {
+			return keys, invalid("the message does not fit the schema of "+op.Name, err)
 		}
 	}
 	switch {
@@ -94,6 +99,8 @@ type Situation struct {
 	Awaited bool
 	// Leftover is true for a message that was accepted before, and whose key has been released.
 	Leftover bool
+	// Retired is true if the operation is that of an old version, which starts no more instances.
+	Retired bool
 }
 
 // Route is where a message goes.
@@ -120,6 +127,8 @@ func Decide(s Situation) (Route, *expr.Fault) {
 		reason = expr.Faultf(Duplicate, "%s only starts instances, and the instance that this one is for has already started", op.Name)
 	case s.Addressed:
 		reason = expr.Faultf(NoInstance, "no live instance has the id that %s is addressed to", op.Name)
+	case Starts(op) && s.Retired:
+		reason = expr.Faultf(NoInstance, "%s no longer starts instances", op.Name)
 	case Starts(op):
 		return ToNewInstance, nil
 	case s.Leftover:

@@ -32,6 +32,11 @@ func NewKey(set string, parts ...string) Key {
 	return Key(key.String())
 }
 
+// Spellings returns the keys of a set that a person may mean by some text: a value, or its parts with commas between.
+func Spellings(set, text string) []Key {
+	return []Key{NewKey(set, text), NewKey(set, strings.Split(text, ",")...)}
+}
+
 // Of reports whether the key is one of this set's.
 func (k Key) Of(set *dsl.CorrelationSet) bool {
 	return strings.HasPrefix(string(k), escaper.Replace(set.ID)+"=")

@@ -37,7 +37,7 @@ func (a Answer) apply(s *Step) {
 	if f == nil {
 		return
 	}
-	delete(s.in.calls, a.Call)
+	s.in.forgetCall(f)
 	f.phase = answered
 	f.call.answer, f.call.fault, f.call.retryAfter = a.Value, a.Fault, a.RetryAfter
 	s.horizon = Moment{s.in.now, a.Call}

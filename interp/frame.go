@@ -208,7 +208,7 @@ func (s *Step) remove(f *frame) {
 	case f.job == undoing:
 		f.own.Release()
 	case f.phase == calling:
-		delete(in.calls, f.call.order)
+		in.forgetCall(f)
 		s.Unwanted = append(s.Unwanted, f.call.order)
 	case f.links != nil:
 		s.wakeAllWaitingOn(f)

@@ -72,9 +72,18 @@ func (s *Step) attempt(f *frame) {
 
 func (in *Instance) awaitAnswer(f *frame) {
 	if in.calls == nil {
-		in.calls = map[int]*frame{}
+		in.calls, in.callsTo = map[int]*frame{}, map[string]int{}
 	}
 	in.calls[f.call.order] = f
+	in.callsTo[f.activity.Kind.(*dsl.Invoke).Partner]++
+}
+
+func (in *Instance) forgetCall(f *frame) {
+	delete(in.calls, f.call.order)
+	partner := f.activity.Kind.(*dsl.Invoke).Partner
+	if in.callsTo[partner]--; in.callsTo[partner] == 0 {
+		delete(in.callsTo, partner)
+	}
 }
 
 func (in *Instance) callOf(f *frame) Call {
@@ -85,8 +94,15 @@ func (in *Instance) callOf(f *frame) Call {
 	}
 }
 
-// Calling reports whether the instance waits for the answer to any call.
-func (in *Instance) Calling() bool { return len(in.calls) > 0 }
+// Calling returns the partners whose answers the instance waits for, sorted.
+func (in *Instance) Calling() []string {
+	var partners []string
+	for partner := range in.callsTo {
+		partners = append(partners, partner)
+	}
+	slices.Sort(partners)
+	return partners
+}
 
 // Calls returns the calls whose answers the instance waits for, oldest first.
 func (in *Instance) Calls() []Call {

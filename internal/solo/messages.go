@@ -87,7 +87,7 @@ func (r *run) send(ctx context.Context, index int) (sent bool, err error) {
 	if err != nil || id == "" && onlyByAddress(op) {
 		return false, err
 	}
-	var options []segno.SendOption
+	var options []segno.Option
 	if id != "" {
 		options = append(options, segno.To(id))
 	}

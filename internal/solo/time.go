@@ -77,7 +77,7 @@ func (r *run) active(ctx context.Context) (active bool, err error) {
 		rows, err := reader.Instances(store.InstanceQuery{})
 		for _, row := range rows {
 			status := segno.Status(row.Status)
-			active = active || status == segno.Running || status == segno.Waiting && (row.Calling || !row.Wake.IsZero())
+			active = active || status == segno.Running || status == segno.Waiting && (row.Calling != nil || !row.Wake.IsZero())
 		}
 		return err
 	})

@@ -16,6 +16,8 @@ import (
 
 	"golang.org/x/net/http/httpguts"
 
+	"go.opentelemetry.io/otel/propagation"
+
 	"github.com/segno/segno/expr"
 	"github.com/segno/segno/expr/xmltree"
 	"github.com/segno/segno/partner"
@@ -148,6 +150,7 @@ func (p *Partner) request(ctx context.Context, call partner.Call) (*http.Request
 	if call.Key != "" {
 		header.Set("Idempotency-Key", headerText(call.Key))
 	}
+	propagation.TraceContext{}.Inject(ctx, propagation.HeaderCarrier(header))
 
 	request, err := http.NewRequestWithContext(ctx, http.MethodPost, target.String(), bytes.NewReader(body))
 	if err != nil {

@@ -1,0 +1,117 @@
+package segno
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"maps"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/segno/segno/bindings"
+	"github.com/segno/segno/dsl"
+	"github.com/segno/segno/dsl/source"
+	"github.com/segno/segno/partner"
+)
+
+type operationOf struct{ partner, operation string }
+
+// target is where the calls to one operation go.
+type target struct {
+	// partner is nil if an old version's is not bound, and unbound then says why.
+	partner partner.Partner
+	unbound error
+	lane    laneKey
+	limit   int
+}
+
+// binder binds the partners of a catalog's versions. Bindings are today's: an old version takes the
+// default binding of the current one, and its own only if the current one has no such partner.
+type binder struct {
+	config   *Config
+	bindings Bindings
+	catalog  *catalog
+	built    map[*dsl.Binding]partner.Partner
+}
+
+// bind binds a version, and returns what it could not.
+func (b *binder) bind(d *deployment) error {
+	var errs []error
+	for _, name := range slices.Sorted(maps.Keys(d.Partners)) {
+		var first error
+		for _, operation := range d.Partners[name].Operations {
+			t := b.target(d, d.Partners[name], operation)
+			d.targets[operationOf{name, operation}], first = t, cmp.Or(first, t.unbound)
+		}
+		errs = append(errs, first)
+	}
+	return errors.Join(errs...)
+}
+
+func (b *binder) target(d *deployment, p *dsl.Partner, operation string) target {
+	t := target{lane: laneKey{partner: p.Name}, limit: b.config.Limits.Concurrency}
+	binding := b.bindings[p.Name]
+	if binding == nil {
+		if binding = p.Binding; b.catalog.current[d.Name] != nil && b.catalog.current[d.Name].Partners[p.Name] != nil {
+			binding = b.catalog.current[d.Name].Partners[p.Name].Binding
+		}
+		if binding != nil {
+			t.lane.process = d.Name
+		}
+	}
+	if binding != nil {
+		t.limit = cmp.Or(binding.Concurrency, t.limit)
+	}
+	switch inGo := b.config.Partners; {
+	case inGo[p.Name+"."+operation] != nil:
+		t.partner = inGo[p.Name+"."+operation]
+	case inGo[p.Name] != nil:
+		t.partner = inGo[p.Name]
+	case binding == nil:
+		t.unbound = fmt.Errorf("%s: the partner %s is not bound, so %s.%s cannot be called", p.Pos, p.Name, p.Name, operation)
+	default:
+		t.partner, t.unbound = b.build(binding, d)
+	}
+	return t
+}
+
+func (b *binder) build(binding *dsl.Binding, d *deployment) (partner.Partner, error) {
+	if built := b.built[binding]; built != nil {
+		return built, nil
+	}
+	built, err := bindings.Build(binding, d.Zone, os.LookupEnv)
+	if err != nil {
+		return nil, err
+	}
+	if closer, ok := built.(io.Closer); ok {
+		b.catalog.closers = append(b.catalog.closers, closer)
+	}
+	b.built[binding] = built
+	return built, nil
+}
+
+// misspelt refuses a partner in Go that looks meant for a call that now goes elsewhere. One that is merely unused may be for an old version.
+func (b *binder) misspelt() error {
+	known, elsewhere := map[string]bool{}, []string{}
+	for _, d := range b.catalog.versions {
+		for of := range d.targets {
+			call := of.partner + "." + of.operation
+			known[of.partner], known[call] = true, true
+			if b.config.Partners[call] == nil {
+				elsewhere = append(elsewhere, call, of.partner)
+			}
+		}
+	}
+	slices.Sort(elsewhere)
+	var errs []error
+	for _, name := range slices.Sorted(maps.Keys(b.config.Partners)) {
+		if meant, near := source.Nearest(name, elsewhere); near && !known[name] && b.config.Partners[meant] == nil && sameForm(name, meant) {
+			errs = append(errs, fmt.Errorf("Config.Partners has %q, which no process invokes; did you mean %q?", name, meant))
+		}
+	}
+	return errors.Join(errs...)
+}
+
+func sameForm(a, b string) bool { return strings.Contains(a, ".") == strings.Contains(b, ".") }

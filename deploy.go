@@ -1,0 +1,165 @@
+package segno
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/segno/segno/correlation"
+	"github.com/segno/segno/dsl"
+	"github.com/segno/segno/partner"
+	"github.com/segno/segno/store"
+)
+
+// Reload replaces the engine's processes and bindings. New instances start on these versions, and live ones
+// end on their own, also if their process is no longer among these. After an error, nothing has changed.
+func (e *Engine) Reload(ctx context.Context, processes []*Process, bindings Bindings) error {
+	d := &deployer{processes: processes, bindings: bindings}
+	return d.outcome(e.do(ctx, d.deploy))
+}
+
+// deployer makes a catalog and stores its versions.
+type deployer struct {
+	processes []*Process
+	bindings  Bindings
+	refusal   error
+}
+
+func (d *deployer) outcome(err error) error { return cmp.Or(err, d.refusal) }
+
+func (d *deployer) deploy(b *batch) error {
+	c := newCatalog()
+	var errs []error
+	for _, p := range d.processes {
+		switch {
+		case p == nil:
+			errs = append(errs, errors.New("one of the processes is nil"))
+		case c.current[p.Name] != nil:
+			errs = append(errs, fmt.Errorf("%s and %s are both the process %s", c.current[p.Name].File, p.File, p.Name))
+		default:
+			c.current[p.Name] = c.add(p)
+		}
+	}
+	if err := b.addLiveVersions(c); err != nil {
+		return err
+	}
+	if d.refusal = errors.Join(append(errs, d.bind(b, c))...); d.refusal != nil {
+		c.unbind()
+		return nil
+	}
+	if b.catalog != b.Engine.catalog.Load() {
+		b.catalog.unbind()
+	}
+	b.catalog = c
+	for _, name := range slices.Sorted(maps.Keys(c.current)) {
+		if err := b.storeVersion(c.current[name]); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (d *deployer) bind(b *batch, c *catalog) error {
+	binder := &binder{config: &b.config, bindings: d.bindings, catalog: c, built: map[*dsl.Binding]partner.Partner{}}
+	var errs []error
+	for _, name := range slices.Sorted(maps.Keys(c.families)) {
+		for _, version := range c.families[name].versions {
+			if err := binder.bind(version); version == c.current[name] {
+				errs = append(errs, err)
+			} else if err != nil {
+				b.config.Logger.Warn("instances of an old version will be suspended at a call", "process", name, "version", version.Version, "reason", err)
+			}
+		}
+	}
+	return errors.Join(append(errs, binder.misspelt())...)
+}
+
+// addLiveVersions adds the old versions that still have instances to run.
+func (b *batch) addLiveVersions(c *catalog) error {
+	counts, err := b.tx.Counts()
+	if err != nil {
+		return err
+	}
+	for _, count := range counts {
+		if Status(count.Status).Ended() || c.versions[count.Version] != nil {
+			continue
+		}
+		p, unreadable, err := b.oldVersion(count.Version)
+		switch {
+		case err != nil:
+			return err
+		case unreadable != nil:
+			b.config.Logger.Error("a stored version cannot be loaded", "process", count.Process, "version", count.Version, "reason", unreadable)
+		default:
+			c.add(p)
+		}
+	}
+	return nil
+}
+
+func (b *batch) oldVersion(hash string) (p *Process, unreadable, err error) {
+	if running := b.Engine.catalog.Load(); running != nil && running.versions[hash] != nil {
+		return running.versions[hash].Process, nil, nil
+	}
+	stored, err := b.tx.Version(hash)
+	if errors.Is(err, ErrNotFound) {
+		return nil, err, nil
+	}
+	if err != nil {
+		return nil, nil, err
+	}
+	p, unreadable = compileVersion(stored)
+	return p, unreadable, nil
+}
+
+// storeVersion makes a version the latest. If it computes keys differently from the one before, the held
+// messages get their keys in it too, or its instances would never find them.
+func (b *batch) storeVersion(d *deployment) error {
+	latest, err := b.tx.Latest(d.Name)
+	if running := b.Engine.catalog.Load(); running != nil && running.current[d.Name] != nil && latest == d.Version {
+		// They differ after a reload that was committed but reported as failed.
+		latest = running.current[d.Name].Version
+	}
+	if err != nil || latest == d.Version {
+		return err
+	}
+	if err := b.tx.PutVersion(store.Version{Hash: d.Version, Process: d.Name, Files: bundle(d.Process)}); err != nil || latest == "" {
+		return err
+	}
+	before, _, err := b.oldVersion(latest)
+	if err != nil || before != nil && sameKeys(before, d) {
+		return err
+	}
+	return b.rekeyHeld(d.Name)
+}
+
+func sameKeys(before *Process, d *deployment) bool {
+	for name, keying := range d.keyings {
+		if op := before.Operations[name]; op == nil || correlation.Keying(before, op) != keying {
+			return false
+		}
+	}
+	return true
+}
+
+func (b *batch) rekeyHeld(process string) error {
+	// A page is small because each message comes with its body.
+	for query := (store.MessageQuery{Process: process, Fate: Held, Limit: 16}); ; {
+		page, err := b.tx.Messages(query)
+		if err != nil || len(page) == 0 {
+			return err
+		}
+		for _, m := range page {
+			query.After = m.ID
+			if body, unreadable := b.body(&m); unreadable == nil && b.catalog.receiver(process, m.Operation) != nil {
+				b.catalog.rekey(&m, body, nil)
+				if err := b.tx.PutMessage(m); err != nil {
+					return err
+				}
+			}
+		}
+	}
+}
