@@ -2,6 +2,7 @@ package expr
 
 import (
 	"math/big"
+	"strings"
 
 	"github.com/cockroachdb/apd/v3"
 )
@@ -11,6 +12,7 @@ var numberBuiltins = map[string]builtin{
 	"ceil":   {"n?i", rounder(apd.RoundCeiling)},
 	"floor":  {"n?i", rounder(apd.RoundFloor)},
 	"round":  {"n?i", rounder(apd.RoundHalfUp)},
+	"fixed":  {"ni", withPlaces},
 	"log2":   {"n", log2},
 	"max":    {"a*", extreme(1)},
 	"min":    {"a*", extreme(-1)},
@@ -44,6 +46,26 @@ func rounder(rounding apd.Rounder) func(*evaluation, []Value) (Value, error) {
 		return roundNumber(args[0], optional(args, 1, 0), rounding)
 	}
 }
+
+// withPlaces gives a number with exactly so many decimal places, which it keeps as it is passed on. Money is shown so.
+func withPlaces(_ *evaluation, args []Value) (Value, error) {
+	places := args[1].(int)
+	if places < 0 || places > maxFixedPlaces {
+		return nil, needs("fixed", "from 0 to 34 places", places)
+	}
+	rounded, err := roundNumber(args[0], places, apd.RoundHalfUp)
+	if err != nil || places == 0 {
+		return rounded, err
+	}
+	var x apd.Decimal
+	whole, fraction, _ := strings.Cut(setDecimal(&x, rounded).Text('f'), ".")
+	if padded, ok := ParseNumber(whole + "." + fraction + strings.Repeat("0", places-len(fraction))); ok {
+		return padded, nil
+	}
+	return nil, errNumberRange
+}
+
+const maxFixedPlaces = 34
 
 func log2(e *evaluation, args []Value) (Value, error) {
 	var x, two apd.Decimal

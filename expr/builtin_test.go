@@ -21,6 +21,8 @@ func TestNumberFunctions(t *testing.T) {
 		{`[round(2.675, 2), round(1.005, 2), round(10.50, 2), round(1250, -2), round(5, -9999999), round(1.5, 9999999)]`, `[2.68,1.01,10.5,1300,0,1.5]`},
 		{`map([1.1, -1.1, -0.001, 0.001, 2.0], [ceil(#), floor(#), int(#)])`, `[[2,1,1],[-1,-2,-1],[0,-1,0],[1,0,0],[2,2,2]]`},
 		{`[ceil(1.001, 2), floor(1.009, 2)]`, `[1.01,1]`}, {`round("1")`, `! round() needs a number, not the text "1"`},
+		{`[fixed(337.5, 2), fixed(2.675, 2), fixed(-0.001, 2), fixed(12, 1), fixed(1e3, 2), fixed(2.5, 0)]`, `[337.50,2.68,0.00,12.0,1000.00,3]`},
+		{`fixed(1, -1)`, `! from 0 to 34 places`},
 		{`round(1, 0.5)`, `! a whole number`},
 		{`[log2(8), log2(1), log2(0.25), round(log2(10), 5)]`, `[3,0,-2,3.32193]`}, {`log2(0)`, `! above zero`},
 		{`[max(1, 2.50), min(xs), max([5, 7], 9, [[3, 12]]), max([]), min("b", "a")]`, `[2.50,1,12,null,"a"]`},
