@@ -169,8 +169,7 @@ func (p *player) verdict() error {
 	return nil
 }
 
-// checkAlwaysRan fails a test whose always had nothing to check. The file's always is for all its tests,
-// so one that has an expect may leave its instances waiting.
+// checkAlwaysRan fails a test that checked nothing: it has no expect, and no instance ended for its always.
 func (p *player) checkAlwaysRan(f *File, t *Test) {
 	const message = "always was never checked, because no instance ended"
 	expects := slices.ContainsFunc(t.steps, func(s step) bool {
@@ -178,10 +177,10 @@ func (p *player) checkAlwaysRan(f *File, t *Test) {
 		return ok
 	})
 	switch {
-	case p.ended > 0:
+	case p.ended > 0 || expects:
 	case len(t.always) > 0:
 		p.fail(Failure{Pos: t.always[0].pos, Message: message})
-	case len(f.always) > 0 && !expects:
+	case len(f.always) > 0:
 		p.fail(Failure{Pos: t.Pos, Message: message})
 	}
 }

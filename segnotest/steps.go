@@ -14,7 +14,7 @@ func (s *sendStep) take(p *player) error {
 	if err := p.verdict(); err != nil {
 		return err
 	}
-	var options []segno.SendOption
+	var options []segno.Option
 	if s.instance != "" {
 		options = append(options, segno.To(s.instance))
 	}

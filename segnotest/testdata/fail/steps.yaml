@@ -3,9 +3,6 @@ process: ../shop.yaml
 always: "true"
 tests:
   - steps: [&place {send: place, with: {id: 1}}] # fails: always was never checked, because no instance ended
-  - steps: [*place]
-    expect: {status: waiting}
-    always: "true" # fails: always was never checked, because no instance ended
   - steps: [*place, advance: 1w]
     always: succeeded("stock.release") == 0 # fails: always does not hold when instance 1 ends | succeeded("stock.release") == 0 | status is "faulted", succeeded("stock.release") is 1
   - steps: [*place, {send: place, with: {id: 2}}, {command: terminate, instance: 2}, advance: 1w]
