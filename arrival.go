@@ -42,20 +42,23 @@ func (a *arrival) prepare(e *Engine, message any) error {
 		m.Body = payload{value: a.body}.encode()
 	}
 	m.Arrived = e.now()
-	return a.consult(e.catalog.Load())
+	a.consult(e.catalog.Load())
+	return a.refusal
 }
 
-func (a *arrival) consult(c *catalog) error {
+// consult examines the message by a catalog, and reports whether that has its operation.
+func (a *arrival) consult(c *catalog) bool {
 	m := &a.message
 	d := c.receiver(m.Process, m.Operation)
 	if d == nil {
-		return c.missing(m.Process, m.Operation)
+		a.refusal = c.missing(m.Process, m.Operation)
+		return false
 	}
 	a.catalog = c
 	if a.examine(d); a.unfit == nil {
 		c.rekey(m, a.body, a.keys)
 	}
-	return nil
+	return true
 }
 
 func (a *arrival) examine(d *deployment) {
@@ -83,7 +86,7 @@ func (a *arrival) accept(b *batch) error {
 		return err
 	}
 	if a.catalog != b.catalog {
-		if a.refusal = a.consult(b.catalog); a.refusal != nil {
+		if !a.consult(b.catalog) {
 			return nil
 		}
 	}

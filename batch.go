@@ -51,9 +51,14 @@ func (b *batch) run(jobs []*job) error {
 	if b.catalog == nil {
 		return nil
 	}
-	if err := b.refillLane(); err != nil {
+	if err := b.doDue(); err != nil {
 		return err
 	}
+	// Last, so that the calls of this batch's steps are placed as new ones, and not found as old.
+	return b.refillLane()
+}
+
+func (b *batch) doDue() error {
 	for range batchSize {
 		if did, err := b.doNextDue(); !did || err != nil {
 			return err
@@ -166,7 +171,7 @@ func (b *batch) committed() {
 		b.calls.openLanes(b.catalog)
 	}
 	for _, call := range b.answered {
-		delete(b.calls.open, call.id)
+		b.calls.close(call)
 	}
 	for _, do := range b.afterCommit {
 		do()

@@ -22,6 +22,8 @@ type switchboard struct {
 	engine *Engine
 	ctx    context.Context
 	open   map[callID]*outgoing
+	// openOf counts them by instance.
+	openOf map[int64]int
 	due    heap.Heap[*outgoing]
 	// working counts the calls that a partner is working on.
 	working int
@@ -69,7 +71,8 @@ func (s *switchboard) place(row store.Instance, calls []interp.Call) {
 	for _, c := range calls {
 		switch o := s.outgoing(row, c); {
 		case o == nil:
-		case o.lane.hasRoom():
+		// The calls of one instance stay together, since only those in line can be withdrawn.
+		case o.lane.hasRoom() || s.openOf[row.ID] > 0:
 			s.enqueue(o)
 		default:
 			o.lane.spill(row.ID)
@@ -104,14 +107,15 @@ func (s *switchboard) outgoing(row store.Instance, c interp.Call) *outgoing {
 
 func (s *switchboard) enqueue(o *outgoing) {
 	s.open[o.id], o.waiting = o, true
+	s.openOf[o.id.instance]++
 	o.lane.line = append(o.lane.line, o)
 	s.advance(o.lane)
 }
 
-// withdraw fails those of the calls that are still in line, and so are known to have had no effect.
-func (s *switchboard) withdraw(instance int64, orders []int) {
+// withdraw fails those of the calls that are still in line, unless the instance must know whether an earlier try took effect.
+func (s *switchboard) withdraw(instance int64, orders []int, abandoned bool) {
 	for _, order := range orders {
-		if o := s.open[callID{instance, order}]; o != nil && o.waiting && !o.repeated {
+		if o := s.open[callID{instance, order}]; o != nil && o.waiting && (abandoned || !o.repeated) {
 			o.waiting = false
 			o.outcome = o.failure(expr.Faultf(expr.Unavailable, "the call was no longer wanted when its turn came"))
 			s.expect(o, s.engine.now())
@@ -243,6 +247,13 @@ func (s *switchboard) report(o *outgoing) {
 	endSpan(o.span, err)
 	o.span = nil
 	s.engine.config.Meter.Call(o.call, answer.Fault, o.due.Time.Sub(o.call.Time))
+}
+
+func (s *switchboard) close(o *outgoing) {
+	delete(s.open, o.id)
+	if s.openOf[o.id.instance]--; s.openOf[o.id.instance] == 0 {
+		delete(s.openOf, o.id.instance)
+	}
 }
 
 func (s *switchboard) putBack(o *outgoing) { s.due.Push(o) }

@@ -96,12 +96,27 @@ func TestConcurrency(t *testing.T) {
 		r.wantStatus(inLine, segno.Waiting)
 	})
 	virtually(t, "a call still in line when its scope fails is never made", func(t *testing.T) {
-		s := failing("declined")
-		r := newRig(t, "partners: {s: }\ndo: [{forEach: i, from: 1, to: 50, parallel: true, do: [{invoke: s.charge, compensationHandler: [invoke: s.refund]}]}]",
+		s := &spy{answer: func(context.Context, segno.Call, int) (any, error) {
+			time.Sleep(time.Second)
+			return nil, &segno.Fault{Name: "declined"}
+		}}
+		r := newRig(t, "partners: {s: }\ndo: [{forEach: i, from: 1, to: 3000, parallel: true, do: [{invoke: s.charge, compensationHandler: [invoke: s.refund]}]}]",
 			segno.Config{Partners: s.partners(), Limits: segno.Limits{Concurrency: 1}})
 		_, err := r.Wait(t.Context(), r.start(nil))
 		wantFault(t, err, "declined")
 		wantEqual(t, "the calls", s.operations(), []string{"charge"})
+	})
+	virtually(t, "nor is one of a terminated instance, also after a restart", func(t *testing.T) {
+		s := failing("hang", "hang")
+		r := newRig(t, "partners: {s: }\ndo: [{forEach: i, from: 1, to: 50, parallel: true, do: [invoke: s.charge]}]",
+			segno.Config{Partners: s.partners(), Limits: segno.Limits{Concurrency: 1}})
+		id := r.start(nil)
+		synctest.Wait()
+		r.restart()
+		synctest.Wait()
+		r.must(r.Terminate(t.Context(), id))
+		time.Sleep(time.Hour)
+		wantEqual(t, "the keys", s.keys(), []string{"a", "a"})
 	})
 }
 

@@ -46,10 +46,15 @@ func (d *deployer) deploy(b *batch) error {
 	if err := b.addLiveVersions(c); err != nil {
 		return err
 	}
-	if d.refusal = errors.Join(append(errs, d.bind(b, c))...); d.refusal != nil {
-		c.unbind()
-		return nil
+	if d.refusal = errors.Join(append(errs, d.bind(b, c))...); d.refusal == nil {
+		return b.adopt(c)
 	}
+	c.unbind()
+	return nil
+}
+
+// adopt makes a catalog the batch's, and so the engine's once that is committed.
+func (b *batch) adopt(c *catalog) error {
 	if b.catalog != b.Engine.catalog.Load() {
 		b.catalog.unbind()
 	}

@@ -112,8 +112,8 @@ do:
 			}{51}})
 		})}})
 	_, err := r.Request(t.Context(), "p", "order", 5)
-	if fault := wantFault(t, err, "unpaid"); fault.Data != "no funds: 51" {
-		t.Errorf("the data is %v", fault.Data)
+	if data := wantFault(t, err, "unpaid"); data != "no funds: 51" {
+		t.Errorf("the data is %v", data)
 	}
 	_, err = r.Wait(t.Context(), "1")
 	wantFault(t, err, "exited")

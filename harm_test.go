@@ -143,13 +143,13 @@ func (s *flakyStore) Update(ctx context.Context, write func(store.Tx) error) err
 	if s.countdown.Add(-1) != 0 {
 		return s.Store.Update(ctx, write)
 	}
-	s.Store.Update(ctx, func(tx store.Tx) error {
+	err := s.Store.Update(ctx, func(tx store.Tx) error {
 		if err := write(tx); err != nil || s.commits {
 			return err
 		}
 		return errDisk
 	})
-	return errDisk
+	return errors.Join(err, errDisk)
 }
 
 func TestAFailedCommitLosesAndRepeatsNothing(t *testing.T) {

@@ -143,8 +143,8 @@ func TestABacklogOfCallsWaitsInTheStore(t *testing.T) {
 			r.start(nil)
 		}
 		synctest.Wait()
-		if inMemory := segno.CallsInMemory(r.Engine); inMemory > 1200 {
-			t.Errorf("%d calls are in memory", inMemory)
+		if inMemory, err := segno.CallsInMemory(r.Engine); err != nil || inMemory > 1200 {
+			t.Errorf("%d calls are in memory (%v)", inMemory, err)
 		}
 		close(up)
 		synctest.Wait()

@@ -141,14 +141,14 @@ func (s *stage) anyEvent() {
 		s.startOne()
 	case len(live) > 0 && s.Chance(12):
 		s.command(live[s.IntN(len(live))].ID, interp.Commands[s.IntN(len(interp.Commands))])
-	case len(live) > 0 && s.Chance(45):
-		s.oblige(s.instance(live[s.IntN(len(live))].ID))
-	case len(s.fates.dead) > 0 && s.Chance(20):
+	case len(s.fates.dead) > 0 && (len(live) > 0 || s.Chance(20)) && s.Chance(40):
 		id := s.fates.dead[s.IntN(len(s.fates.dead))]
 		s.Notef("resend %s", id)
 		s.fates.resent(id)
 		_, err := s.engine.Resend(s.ctx, id)
 		s.tolerate(err)
+	case len(live) > 0 && s.Chance(45):
+		s.oblige(s.instance(live[s.IntN(len(live))].ID))
 	case len(operations) > 0 && s.Chance(80):
 		var to string
 		if s.Chance(20) {
@@ -186,7 +186,7 @@ func (s *stage) oblige(in *segno.Instance) {
 }
 
 func (s *stage) send(operation string, message map[string]any, to string) {
-	var options []segno.SendOption
+	var options []segno.Option
 	if to != "" {
 		options = append(options, segno.To(to))
 	}

@@ -135,13 +135,13 @@ func wantEqual[T comparable](t testing.TB, what string, got, want []T) {
 	}
 }
 
-func wantFault(t testing.TB, err error, name string) *segno.Fault {
+func wantFault(t testing.TB, err error, name string) (data any) {
 	t.Helper()
 	fault, ok := errors.AsType[*segno.Fault](err)
 	if !ok || fault.Name != name {
 		t.Fatalf("the error is %v, want the fault %s", err, name)
 	}
-	return fault
+	return fault.Data
 }
 
 func wantError(t testing.TB, err, want error) {

@@ -47,7 +47,7 @@ type runner struct {
 func newRunner(ctx context.Context, e *Engine) *runner {
 	r := &runner{Engine: e, ctx: ctx, repeats: map[int64][]int64{}}
 	r.instances.sequential, r.messages.sequential = e.config.SequentialIDs, e.config.SequentialIDs
-	r.calls = switchboard{engine: e, ctx: ctx, open: map[callID]*outgoing{}}
+	r.calls = switchboard{engine: e, ctx: ctx, open: map[callID]*outgoing{}, openOf: map[int64]int{}}
 	return r
 }
 

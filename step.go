@@ -134,11 +134,12 @@ func (b *batch) write(a *active, effects *interp.Effects, change store.Change) e
 			return err
 		}
 	}
-	if len(effects.Calls)+len(effects.Unwanted) > 0 {
+	if len(effects.Calls)+len(effects.Abandoned)+len(effects.Unwanted) > 0 {
 		row := a.row
 		b.then(func() {
 			b.calls.place(row, effects.Calls)
-			b.calls.withdraw(a.row.ID, effects.Unwanted)
+			b.calls.withdraw(row.ID, effects.Abandoned, true)
+			b.calls.withdraw(row.ID, effects.Unwanted, false)
 		})
 	}
 	if status := a.instance.Status(); status.Ended() || status == Suspended && a.row.Reason != before.Reason {

@@ -10,9 +10,10 @@ import (
 // Effects is what a step wants done. The engine stores it with the new state, and only then calls and replies.
 type Effects struct {
 	Calls []Call
-	// Unwanted lists calls that need not be made if they have not begun. The instance may still wait for their Answer.
-	Unwanted []int
-	Replies  []Reply
+	// Abandoned and Unwanted list calls that need not be made if they have not begun. The instance still waits
+	// for the Answer of an unwanted one, to undo it if it took effect.
+	Abandoned, Unwanted []int
+	Replies             []Reply
 	// Consumed lists the held messages that the instance took.
 	Consumed []int64
 	// Claimed and Released list the keys that changed hands in the step, by whether the instance holds them now.

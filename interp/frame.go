@@ -209,7 +209,7 @@ func (s *Step) remove(f *frame) {
 		f.own.Release()
 	case f.phase == calling:
 		in.forgetCall(f)
-		s.Unwanted = append(s.Unwanted, f.call.order)
+		s.Abandoned = append(s.Abandoned, f.call.order)
 	case f.links != nil:
 		s.wakeAllWaitingOn(f)
 	case f.scopeDef() != nil:

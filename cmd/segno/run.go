@@ -20,9 +20,6 @@ import (
 	"github.com/segno/segno/internal/survey"
 )
 
-// defaultMessageBytes is the engine's default, which is needed before there is an engine.
-const defaultMessageBytes = 16 << 20
-
 type runFlags struct {
 	inputs, sends []string
 	bind          string
@@ -122,7 +119,7 @@ func (f *runFlags) configure(c *console, file string) (config solo.Config, err e
 	}
 	var flags []string
 	for _, arg := range args {
-		value, err := arg.value(cmp.Or(f.limits.engine.MessageBytes, defaultMessageBytes))
+		value, err := arg.value(f.limits.engine.OrDefaults().MessageBytes)
 		switch {
 		case err != nil:
 			return config, err
