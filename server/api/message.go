@@ -1,0 +1,37 @@
+package api
+
+import (
+	"encoding/json"
+	"time"
+)
+
+// Receipt is the body of a 202: a message is stored, or a dead one has been sent again.
+type Receipt struct {
+	Message string `json:"message"`
+	// Instance is the one that took it or that it is held for, if there is one.
+	Instance *string `json:"instance"`
+	Fate     string  `json:"fate"`
+}
+
+// Message is a message and its fate. A start with an idempotency key is kept as one with no Operation.
+type Message struct {
+	ID        string          `json:"id"`
+	Process   string          `json:"process"`
+	Operation string          `json:"operation"`
+	Body      json.RawMessage `json:"body"`
+	Arrived   time.Time       `json:"arrived"`
+	Fate      string          `json:"fate"`
+	// Since is when it got its Fate.
+	Since    time.Time `json:"since"`
+	Instance *string   `json:"instance"`
+	// Fault names why it is refused or dead, and Reason says it for people.
+	Fault  string `json:"fault,omitempty"`
+	Reason string `json:"reason,omitempty"`
+}
+
+// Messages is a page of messages, in the order of their arrival.
+type Messages struct {
+	Messages []Message `json:"messages"`
+	// Next is the after of the next page, if there is one.
+	Next string `json:"next,omitempty"`
+}
