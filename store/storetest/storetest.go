@@ -26,6 +26,9 @@ func Run(t *testing.T, open func(*testing.T) store.Store) {
 		{"held messages", held},
 		{"versions", versions},
 		{"deleting", deleting},
+		{"names and keys of any bytes", anyBytes},
+		{"times of any year", anyTime},
+		{"values of any size", anySize},
 	} {
 		t.Run(c.name, func(t *testing.T) { c.test(suite{t, open(t)}) })
 	}
