@@ -23,7 +23,7 @@ import (
 func TestEveryMessageHasOneFate(t *testing.T) {
 	t.Parallel()
 	generate.Check(t, 600, []string{
-		"consumed", "dead", "refused", "ignored", "held, then consumed", "held, then dead", "held, then refused", "dead, then consumed",
+		"consumed", "dead", "refused", "ignored", "held, then consumed", "held, then dead", "held, then refused", "dead, then held",
 		"refused as duplicate", "refused as noInstance", "a repeated request", "a reply with a fault", "a restart with a message held",
 		"completed", "faulted", "cancelled", "terminated", "suspended",
 	}, func(c *generate.Case) { playOn(t.Context(), c, memory.New()) })
