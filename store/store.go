@@ -46,6 +46,8 @@ type Reader interface {
 	Messages(MessageQuery) ([]Message, error)
 
 	Version(hash string) (Version, error)
+	// Mark returns the value last put under a name, or "".
+	Mark(name string) (string, error)
 }
 
 // Tx is what the engine needs to run steps. Where one of its own methods finds nothing, it returns the zero value.
@@ -53,6 +55,9 @@ type Tx interface {
 	Reader
 	// LastIDs returns the highest ids in use.
 	LastIDs() (instance, message int64, err error)
+
+	// PutMark keeps a small value under a short name, such as how far a source has got.
+	PutMark(name, value string) error
 
 	// PutVersion adds a version, unless it is there, and makes it the latest of its process.
 	PutVersion(Version) error

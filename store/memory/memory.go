@@ -31,6 +31,7 @@ type tables struct {
 
 	versions map[string]store.Version
 	latest   map[string]string
+	marks    map[string]string
 
 	messages   map[int64]store.Message
 	messageIDs ids
@@ -50,7 +51,7 @@ func New() *Store {
 	return &Store{tables: tables{
 		instances: map[int64]*instance{}, counts: map[store.Count]int{}, callers: map[string]ids{},
 		holders: map[name]int64{}, keys: map[int64]map[string]bool{}, keyed: map[string]ids{},
-		versions: map[string]store.Version{}, latest: map[string]string{},
+		versions: map[string]store.Version{}, latest: map[string]string{}, marks: map[string]string{},
 		messages: map[int64]store.Message{}, held: map[mailbox]ids{}, heldCounts: map[name]int{}, originals: map[name]ids{},
 	}}
 }
@@ -119,6 +120,15 @@ func (t *tables) Version(hash string) (store.Version, error) {
 }
 
 func (t *tables) Latest(process string) (string, error) { return t.latest[process], nil }
+
+func (t *tables) PutMark(name, value string) error {
+	old := t.marks[name]
+	put(t.marks, name, value)
+	t.undo = append(t.undo, func() { put(t.marks, name, old) })
+	return nil
+}
+
+func (t *tables) Mark(name string) (string, error) { return t.marks[name], nil }
 
 // put sets an entry of a map, or deletes it if the value is zero.
 func put[K, V comparable](m map[K]V, key K, value V) {

@@ -25,6 +25,7 @@ func Run(t *testing.T, open func(*testing.T) store.Store) {
 		{"messages", messages},
 		{"held messages", held},
 		{"versions", versions},
+		{"marks", marks},
 		{"deleting", deleting},
 		{"names and keys of any bytes", anyBytes},
 		{"times of any year", anyTime},
@@ -105,7 +106,7 @@ func rollback(s suite) {
 			tx.PutVersion(store.Version{Hash: "h", Process: "p", Files: []byte("f")}),
 			tx.PutMessage(store.Message{ID: 1, Process: "p", Operation: "op", Fate: store.Consumed, Keys: []string{"k"}, Identities: []string{"i"}}),
 			tx.PutMessage(store.Message{ID: 2, Process: "p", Operation: "op", Fate: store.Consumed, Identities: []string{"i"}}),
-			tx.DeleteInstance(1), tx.DeleteMessage(1),
+			tx.DeleteInstance(1), tx.DeleteMessage(1), tx.PutMark("m", "v"),
 		))
 		return failure
 	}))
@@ -115,6 +116,7 @@ func rollback(s suite) {
 		s.want([]store.HistoryRecord{first})(tx.History(1, 0, 0))
 		s.want([]store.Count{{Process: "p", Instances: 1}})(tx.Counts())
 		s.want([]store.Key{holding("k")})(tx.Keys(1))
+		s.want("")(tx.Mark("m"))
 		s.want("")(tx.Latest("p"))
 		s.want(store.ErrNotFound)(tx.Version("h"))
 		s.want(in)(tx.NextWake())
@@ -140,6 +142,17 @@ func versions(s suite) {
 	s.view(func(r store.Reader) {
 		s.want(first)(r.Version("a"))
 		s.want(second)(r.Version("b"))
+	})
+}
+
+func marks(s suite) {
+	s.update(func(tx store.Tx) {
+		s.ok(errors.Join(tx.PutMark("a\x00", "1"), tx.PutMark("a\x00", "2\x00"), tx.PutMark("b", "1"), tx.PutMark("b", "")))
+	})
+	s.view(func(r store.Reader) {
+		s.want("2\x00")(r.Mark("a\x00"))
+		s.want("")(r.Mark("a"))
+		s.want("")(r.Mark("b"))
 	})
 }
 

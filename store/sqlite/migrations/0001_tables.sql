@@ -34,6 +34,11 @@ CREATE TABLE latest (
 	hash    BLOB NOT NULL
 ) STRICT, WITHOUT ROWID;
 
+CREATE TABLE marks (
+	name  BLOB PRIMARY KEY,
+	value BLOB NOT NULL
+) STRICT, WITHOUT ROWID;
+
 CREATE TABLE instances (
 	id             INTEGER PRIMARY KEY,
 	class          INTEGER NOT NULL,

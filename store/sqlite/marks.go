@@ -1,0 +1,13 @@
+package sqlite
+
+func (c *conn) PutMark(name, value string) error {
+	c.exec(`INSERT INTO marks (name, value) VALUES (?1, ?2) ON CONFLICT DO UPDATE SET value = ?2 WHERE value != ?2`, name, value)
+	return c.err
+}
+
+func (c *conn) Mark(name string) (value string, err error) {
+	for r := range c.rows(`SELECT value FROM marks WHERE name = ?`, name) {
+		value = r.text()
+	}
+	return value, c.err
+}
