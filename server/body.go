@@ -1,0 +1,105 @@
+package server
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"mime"
+	"net/http"
+	"strings"
+
+	"golang.org/x/net/html/charset"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"github.com/segno/segno/expr"
+	"github.com/segno/segno/expr/xmltree"
+	"github.com/segno/segno/server/api"
+)
+
+// value reads the request's body as a message or an input.
+func (x *exchange) value(limit int) (expr.Value, error) {
+	body, err := x.body(int64(limit))
+	if err != nil {
+		return nil, err
+	}
+	value, err := parseBody(x.request.Header.Get("Content-Type"), body)
+	if err != nil {
+		return nil, failf(http.StatusBadRequest, api.InvalidMessage, "%v", err)
+	}
+	return value, nil
+}
+
+func (x *exchange) body(limit int64) ([]byte, error) {
+	r := x.request
+	if coding := r.Header.Get("Content-Encoding"); coding != "" && !strings.EqualFold(coding, "identity") {
+		x.Header().Set("Accept-Encoding", "identity")
+		return nil, failf(http.StatusUnsupportedMediaType, api.InvalidMessage, "the body has the Content-Encoding %.100q; send it uncompressed", coding)
+	}
+	if r.ContentLength <= limit {
+		body, err := io.ReadAll(http.MaxBytesReader(x.ResponseWriter, r.Body, limit))
+		if err == nil {
+			return body, nil
+		}
+		if _, tooLarge := errors.AsType[*http.MaxBytesError](err); !tooLarge {
+			return nil, failf(http.StatusBadRequest, api.InvalidMessage, "the body did not arrive whole")
+		}
+	}
+	return nil, failf(http.StatusRequestEntityTooLarge, api.InvalidMessage, "the body is larger than the limit of %d bytes", limit)
+}
+
+// parseBody takes for JSON whatever is not declared to be XML, since curl calls any body a form.
+func parseBody(contentType string, body []byte) (expr.Value, error) {
+	if len(bytes.TrimSpace(body)) == 0 {
+		return nil, nil
+	}
+	// A malformed parameter still leaves the type.
+	mediaType, parameters, _ := mime.ParseMediaType(contentType)
+	label := parameters["charset"]
+	body, err := decode(body, label)
+	if err != nil {
+		return nil, err
+	}
+	if strings.HasSuffix(mediaType, "/xml") || strings.HasSuffix(mediaType, "+xml") {
+		return parseXML(body, label != "")
+	}
+	value, err := expr.ParseJSON(body)
+	if err != nil && bytes.HasPrefix(bytes.TrimSpace(body), []byte("<")) {
+		return nil, fmt.Errorf("%w; XML needs the header Content-Type: application/xml", err)
+	}
+	return value, err
+}
+
+func parseXML(body []byte, decoded bool) (_ expr.Value, err error) {
+	var root *xmltree.Node
+	if decoded {
+		root, err = xmltree.ParseText(string(body))
+	} else {
+		root, err = xmltree.Parse(body)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("invalid XML: %w", err)
+	}
+	return root, nil
+}
+
+// decode turns a body with a charset into UTF-8. A byte order mark wins over the charset, as RFC 7303 has it.
+func decode(body []byte, label string) ([]byte, error) {
+	if label == "" {
+		return body, nil
+	}
+	encoding, canonical := charset.Lookup(label)
+	if encoding == nil {
+		return nil, fmt.Errorf("the charset %.100q is not known", label)
+	}
+	var decoder transform.Transformer = encoding.NewDecoder()
+	if canonical == "utf-8" {
+		decoder = transform.Nop // its decoder would replace the bad bytes that the parsers point out
+	}
+	text, _, err := transform.Bytes(unicode.BOMOverride(decoder), body)
+	if err != nil {
+		return nil, fmt.Errorf("the body is not %s: %w", canonical, err)
+	}
+	return text, nil
+}

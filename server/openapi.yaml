@@ -1,0 +1,402 @@
+# Served as /openapi.json. The tests hold it to the routes, and every answer that they get to it.
+openapi: 3.1.0
+info:
+  title: Segno
+  description: >-
+    Send messages to processes, start instances, and look after them. What is accepted is stored before it is answered.
+    Numbers keep all their digits. Inside a JSON body, an XML value is a string.
+security: [{bearer: []}, {basic: []}, {}]
+
+# Only for the anchors; it is not served.
+shared:
+  - &errors
+    "401": {$ref: "#/components/responses/Unauthorized"}
+    "403": {$ref: "#/components/responses/Forbidden"}
+    "500": {$ref: "#/components/responses/Internal"}
+  - &v1errors
+    <<: *errors
+    "400": {$ref: "#/components/responses/BadRequest"}
+    "503": {$ref: "#/components/responses/Unavailable"}
+  - &lookupErrors
+    <<: *v1errors
+    "404": {$ref: "#/components/responses/NotFound"}
+  - &changeErrors
+    <<: *lookupErrors
+    "409": {$ref: "#/components/responses/Conflict"}
+  - &bodyErrors
+    "413": {$ref: "#/components/responses/TooLarge"}
+    "415": {$ref: "#/components/responses/Compressed"}
+  - &error {application/json: {schema: {$ref: "#/components/schemas/Error"}}}
+  - &instance {application/json: {schema: {$ref: "#/components/schemas/Instance"}}}
+  - &receipt {application/json: {schema: {$ref: "#/components/schemas/Receipt"}}}
+  - &anything {application/json: {schema: {}}, application/xml: {}}
+  - &ids
+    Segno-Message: {description: The id of the message., schema: {type: string}}
+    Segno-Instance: {description: "The id of its instance, if it has one.", schema: {type: string}}
+  - &retry
+    Retry-After: {description: The seconds after which to try again., schema: {type: integer}}
+  - &replies
+    "200": {description: The reply itself., headers: *ids, content: *anything}
+    "422":
+      description: The reply is a fault.
+      headers: *ids
+      content: {application/json: {schema: {$ref: "#/components/schemas/Fault"}}}
+    "504":
+      description: "timeout: the request is accepted and still runs. The error's id is the message's."
+      headers: {<<: *ids, Location: {description: Where to fetch the reply., schema: {type: string}}}
+      content: *error
+  - &id {name: id, in: path, required: true, schema: {type: string}}
+  - &process {name: process, in: path, required: true, schema: {type: string}}
+  - &ofProcess {name: process, in: query, description: Only those of this process., schema: {type: string}}
+  - &limit {name: limit, in: query, description: The most that a page has. More than 1000 counts as 1000., schema: {type: integer, minimum: 1, default: 100}}
+  - &after {name: after, in: query, description: The next of the page before., schema: {type: string}}
+  - &replyWait {name: wait, in: query, description: "How long to wait for a request's reply, such as 500ms.", schema: {type: string, default: 30s}}
+  - &endWait {name: wait, in: query, description: "How long to wait for the instance to end or be suspended, such as 30s.", schema: {type: string, default: 0s}}
+  - &key
+    name: Idempotency-Key
+    in: header
+    description: If one with this key was accepted for this process and operation in the last 7 days, the answer is that one's and nothing more is done.
+    schema: {type: string}
+  - &traceparent {name: traceparent, in: header, description: "W3C trace context, passed on to the calls that follow.", schema: {type: string}}
+  - &tracestate {name: tracestate, in: header, description: Passed on with traceparent., schema: {type: string}}
+  - &body {description: "XML if the Content-Type says so, otherwise JSON. An empty body is null.", content: *anything}
+  - &command
+    tags: [instances]
+    parameters: [*id, *endWait]
+    responses: {<<: *changeErrors, "200": {description: The instance after the command., content: *instance}}
+  - &time {type: string, format: date-time}
+  - &next {type: string, description: The after of the next page. It is absent on the last.}
+  - &place
+    activity: {type: string, description: "The activity's label, such as invoke stock.reserve."}
+    file: {type: string}
+    line: {type: integer}
+    column: {type: integer}
+  - &summary
+    id: {type: string}
+    process: {type: string}
+    version: {type: string}
+    status: {$ref: "#/components/schemas/Status"}
+    started: *time
+    ended: *time
+    reason: {type: string, description: Why it is suspended.}
+
+paths:
+  /:
+    get:
+      operationId: index
+      summary: The program's version, and where things are
+      tags: [server]
+      responses:
+        <<: *errors
+        "200": {description: The index., content: {application/json: {schema: {$ref: "#/components/schemas/Index"}}}}
+  /healthz:
+    get:
+      operationId: health
+      summary: Whether the server is ready
+      tags: [server]
+      security: []
+      responses:
+        "200": {description: It is ready., content: {application/json: {schema: {$ref: "#/components/schemas/Health"}}}}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+  /metrics:
+    get:
+      operationId: metrics
+      summary: Metrics for Prometheus
+      tags: [server]
+      responses: {<<: *errors, "200": {description: The metrics., content: {text/plain: {schema: {type: string}}}}}
+  /openapi.json:
+    get:
+      operationId: openAPI
+      summary: This document
+      tags: [server]
+      responses: {<<: *errors, "200": {description: The document., content: {application/json: {schema: {type: object}}}}}
+
+  /v1/processes:
+    get:
+      operationId: listProcesses
+      summary: List the processes that are served or have instances
+      tags: [processes]
+      responses:
+        <<: *v1errors
+        "200": {description: All of them., content: {application/json: {schema: {$ref: "#/components/schemas/Processes"}}}}
+  /v1/processes/{process}:
+    get:
+      operationId: getProcess
+      summary: Show a process's versions, operations and counts
+      tags: [processes]
+      parameters: [*process]
+      responses:
+        <<: *lookupErrors
+        "200": {description: The process., content: {application/json: {schema: {$ref: "#/components/schemas/Process"}}}}
+  /v1/processes/{process}/operations/{operation}:
+    post:
+      operationId: send
+      summary: Send a message
+      description: The only route that the send token admits to. A refusal is 400 invalidMessage, 404 noInstance or 409 duplicate.
+      tags: [messages]
+      parameters:
+        - *process
+        - {name: operation, in: path, required: true, schema: {type: string}}
+        - {name: instance, in: query, description: The id of the instance that it is for., schema: {type: string, minLength: 1}}
+        - *replyWait
+        - *key
+        - *traceparent
+        - *tracestate
+      requestBody: *body
+      responses:
+        <<: [*changeErrors, *bodyErrors, *replies]
+        "202": {description: The one-way message is stored., headers: *ids, content: *receipt}
+        "429": {description: "tooManyHeld: the operation has as many messages held as it may.", headers: *retry, content: *error}
+  /v1/processes/{process}/instances:
+    post:
+      operationId: start
+      summary: Start an instance, with the body as its input
+      description: A process that is started by a message answers 409.
+      tags: [instances]
+      parameters: [*process, *endWait, *key, *traceparent, *tracestate]
+      requestBody: *body
+      responses:
+        <<: [*changeErrors, *bodyErrors]
+        "201":
+          description: The instance, whatever its status.
+          headers: {Location: {description: The instance's path., schema: {type: string}}}
+          content: *instance
+
+  /v1/instances:
+    get:
+      operationId: listInstances
+      summary: List instances in the order in which they started
+      tags: [instances]
+      parameters:
+        - *ofProcess
+        - {name: status, in: query, schema: {$ref: "#/components/schemas/Status"}}
+        - {name: key, in: query, description: "A correlation key that they hold or have held: 4711, or byOrder=4711, with commas between parts.", schema: {type: string}}
+        - *limit
+        - *after
+      responses:
+        <<: *v1errors
+        "200": {description: A page., content: {application/json: {schema: {$ref: "#/components/schemas/Instances"}}}}
+  /v1/instances/{id}:
+    get:
+      operationId: getInstance
+      summary: Show an instance
+      tags: [instances]
+      parameters: [*id, *endWait]
+      responses: {<<: *lookupErrors, "200": {description: The instance., content: *instance}}
+  /v1/instances/{id}/history:
+    get:
+      operationId: getHistory
+      summary: List what happened to an instance, oldest first
+      tags: [instances]
+      parameters: [*id, *limit, *after]
+      responses:
+        <<: *lookupErrors
+        "200": {description: A page., content: {application/json: {schema: {$ref: "#/components/schemas/History"}}}}
+  /v1/instances/{id}/suspend:
+    post: {<<: *command, operationId: suspend, summary: Stop an instance where it is}
+  /v1/instances/{id}/resume:
+    post: {<<: *command, operationId: resume, summary: Let a suspended instance go on}
+  /v1/instances/{id}/cancel:
+    post: {<<: *command, operationId: cancel, summary: End an instance by its termination and compensation handlers}
+  /v1/instances/{id}/terminate:
+    post: {<<: *command, operationId: terminate, summary: End an instance at once and run nothing}
+  /v1/instances/{id}/retry:
+    post: {<<: *command, operationId: retry, summary: Run again the failed activity at which an instance is suspended}
+  /v1/instances/{id}/skip:
+    post: {<<: *command, operationId: skip, summary: Go on as if the failed activity had completed}
+  /v1/instances/{id}/fail:
+    post: {<<: *command, operationId: fail, summary: Let the fault at which an instance is suspended go on its way}
+
+  /v1/messages:
+    get:
+      operationId: listMessages
+      summary: List messages in the order of their arrival
+      description: A page of large messages may be shorter than the limit.
+      tags: [messages]
+      parameters: [*ofProcess, {name: fate, in: query, schema: {$ref: "#/components/schemas/Fate"}}, *limit, *after]
+      responses:
+        <<: *v1errors
+        "200": {description: A page., content: {application/json: {schema: {$ref: "#/components/schemas/Messages"}}}}
+  /v1/messages/{id}:
+    get:
+      operationId: getMessage
+      summary: Show a message and its fate
+      tags: [messages]
+      parameters: [*id]
+      responses:
+        <<: *lookupErrors
+        "200": {description: The message., content: {application/json: {schema: {$ref: "#/components/schemas/Message"}}}}
+  /v1/messages/{id}/reply:
+    get:
+      operationId: getReply
+      summary: Wait for the reply to a request that was sent before
+      description: The answer is the one that sending it gets. A one-way message answers 409.
+      tags: [messages]
+      parameters: [*id, *replyWait]
+      responses: {<<: [*changeErrors, *replies]}
+  /v1/messages/{id}/resend:
+    post:
+      operationId: resend
+      summary: Send a dead message again
+      description: If it would be refused it stays dead, and the answer is that refusal.
+      tags: [messages]
+      parameters: [*id]
+      responses: {<<: *changeErrors, "202": {description: It is on its way under the same id., content: *receipt}}
+
+components:
+  securitySchemes:
+    bearer: {type: http, scheme: bearer, description: SEGNO_TOKEN or SEGNO_SEND_TOKEN. A loopback server with no token needs none.}
+    basic: {type: http, scheme: basic, description: "The token as the password, with any user name."}
+  responses:
+    BadRequest: {description: "badRequest for a parameter, invalidMessage for a body.", content: *error}
+    Unauthorized:
+      description: "unauthorized: the token is missing or wrong."
+      headers: {WWW-Authenticate: {schema: {type: string}}}
+      content: *error
+    Forbidden: {description: "forbidden: a foreign Host or Origin, or the send token on another route.", content: *error}
+    NotFound: {description: "notFound for what the path names, noInstance for a refused message.", content: *error}
+    Conflict: {description: "notAllowed in this status, or duplicate for a refused message.", content: *error}
+    TooLarge: {description: "invalidMessage: the body is past the limit.", content: *error}
+    Compressed: {description: "invalidMessage: the body has a Content-Encoding.", content: *error}
+    Internal: {description: "internal: the server's log has the cause.", content: *error}
+    Unavailable: {description: "unavailable: the store is failing, or the server is shutting down.", headers: *retry, content: *error}
+  schemas:
+    Error:
+      type: object
+      required: [error, message]
+      properties:
+        error:
+          type: string
+          enum: [badRequest, invalidMessage, unauthorized, forbidden, notFound, noInstance, methodNotAllowed, duplicate, notAllowed, tooManyHeld, internal, unavailable, timeout]
+        message: {type: string}
+        id: {type: string, description: The id of a request that was accepted and has had no reply.}
+    Fault:
+      type: object
+      required: [fault, message, data]
+      properties: {fault: {type: string}, message: {type: string}, data: {}}
+    Health:
+      type: object
+      required: [status]
+      properties: {status: {const: ready}}
+    Index:
+      type: object
+      required: [name, version, links]
+      properties: {name: {type: string}, version: {type: string}, links: {type: object, additionalProperties: {type: string}}}
+    Status: {type: string, enum: [running, waiting, suspended, completed, faulted, exited, cancelled, terminated]}
+    Fate: {type: string, enum: [consumed, held, dead, refused, ignored]}
+    Counts:
+      type: object
+      description: The number of instances in each status.
+      propertyNames: {$ref: "#/components/schemas/Status"}
+      additionalProperties: {type: integer}
+    Processes:
+      type: object
+      required: [processes]
+      properties: {processes: {type: array, items: {$ref: "#/components/schemas/Process"}}}
+    Process:
+      type: object
+      required: [name, startsByMessage, versions, operations, counts]
+      properties:
+        name: {type: string}
+        description: {type: string}
+        version: {type: string, description: The one that new instances start on.}
+        removed: {type: boolean, description: "It is no longer served, and still has instances."}
+        startsByMessage: {type: boolean}
+        versions: {type: array, items: {$ref: "#/components/schemas/Version"}}
+        operations: {type: array, items: {$ref: "#/components/schemas/Operation"}}
+        counts: {$ref: "#/components/schemas/Counts"}
+    Version:
+      type: object
+      required: [version, current, counts]
+      properties: {version: {type: string}, current: {type: boolean}, counts: {$ref: "#/components/schemas/Counts"}}
+    Operation:
+      type: object
+      required: [name, request, starts]
+      properties:
+        name: {type: string}
+        request: {type: boolean, description: The sender gets a reply.}
+        starts: {type: boolean, description: It can start an instance.}
+    Instances:
+      type: object
+      required: [instances]
+      properties: {instances: {type: array, items: {$ref: "#/components/schemas/Summary"}}, next: *next}
+    Summary:
+      type: object
+      required: [id, process, version, status, started]
+      properties: *summary
+    Instance:
+      type: object
+      required: [id, process, version, status, started, output, fault, variables, waitingFor, keys]
+      properties:
+        <<: *summary
+        output: {}
+        fault: {type: [string, "null"], description: "The name of the fault that ended it, or at which it is suspended."}
+        faultMessage: {type: string}
+        faultData: {}
+        variables: {type: object}
+        waitingFor: {type: array, maxItems: 100, items: {$ref: "#/components/schemas/Wait"}}
+        keys: {type: array, items: {$ref: "#/components/schemas/Key"}}
+    Key:
+      type: object
+      required: [key, held]
+      properties: {key: {type: string, examples: [byOrder=4711]}, held: {type: boolean}}
+    Wait:
+      type: object
+      required: [kind, text]
+      properties:
+        <<: *place
+        kind: {type: string, enum: [message, answer, time]}
+        text: {type: string, examples: [the message pay with the key byOrder=4711]}
+        operation: {type: string}
+        keys: {type: array, items: {type: string}, description: The message must have all of these.}
+        byAddress: {type: boolean, description: The message must be sent to the instance's id.}
+        call: {type: string, examples: [stock.reserve]}
+        until: *time
+    History:
+      type: object
+      required: [entries]
+      properties: {entries: {type: array, items: {$ref: "#/components/schemas/Entry"}}, next: *next}
+    Entry:
+      type: object
+      required: [number, time, kind, trace]
+      properties:
+        <<: *place
+        number: {type: integer, minimum: 0}
+        time: *time
+        kind:
+          type: string
+          enum: [started, completed, skipped, faulted, terminated, received, replied, called, answered, waiting, retrying, caught, compensating, logged, commanded, suspended, ended, dropped]
+        text: {type: string, description: "The operation, command, reason or status, by kind."}
+        value: {description: "The message, answer, time or output, by kind. It is absent if null."}
+        fault: {type: string}
+        faultMessage: {type: string}
+        faultData: {}
+        dropped: {type: integer, description: How many entries the limit on a history has removed here.}
+        trace: {type: string, description: The entry as one line for people.}
+        minor: {type: boolean, description: A trace reads better without it.}
+    Receipt:
+      type: object
+      required: [message, instance, fate]
+      properties:
+        message: {type: string, description: Its id.}
+        instance: {type: [string, "null"], description: The one that took it or that it is held for.}
+        fate: {$ref: "#/components/schemas/Fate"}
+    Messages:
+      type: object
+      required: [messages]
+      properties: {messages: {type: array, items: {$ref: "#/components/schemas/Message"}}, next: *next}
+    Message:
+      type: object
+      required: [id, process, operation, body, arrived, fate, since, instance]
+      properties:
+        id: {type: string}
+        process: {type: string}
+        operation: {type: string, description: It is empty for a start that had an Idempotency-Key.}
+        body: {}
+        arrived: *time
+        fate: {$ref: "#/components/schemas/Fate"}
+        since: *time
+        instance: {type: [string, "null"]}
+        fault: {type: string, description: The name of the reason.}
+        reason: {type: string, description: Why it is refused or dead.}

@@ -1,0 +1,84 @@
+package server
+
+import (
+	"net/http"
+	"slices"
+	"strings"
+
+	"github.com/segno/segno/interp"
+	"github.com/segno/segno/server/api"
+)
+
+// route is a method and a path, who may use it, and the query parameters that it takes.
+type route struct {
+	method, path string
+	access       access
+	parameters   []string
+	handle       func(*exchange) error
+}
+
+var commands = []interp.Command{
+	interp.Suspend, interp.Resume, interp.Cancel, interp.Terminate, interp.Retry, interp.Skip, interp.Fail,
+}
+
+func (s *server) routes() []route {
+	const get, post = http.MethodGet, http.MethodPost
+	routes := []route{
+		{get, "/", operators, nil, s.index},
+		{get, "/healthz", anybody, nil, s.health},
+		{get, "/metrics", operators, nil, s.metrics()},
+		{get, "/openapi.json", operators, nil, s.openAPI()},
+
+		{get, "/v1/processes", operators, nil, s.listProcesses},
+		{get, "/v1/processes/{process}", operators, nil, s.showProcess},
+		{post, "/v1/processes/{process}/operations/{operation}", senders, []string{"instance", "wait"}, s.send},
+		{post, "/v1/processes/{process}/instances", operators, []string{"wait"}, s.start},
+
+		{get, "/v1/instances", operators, []string{"process", "status", "key", "limit", "after"}, s.listInstances},
+		{get, "/v1/instances/{id}", operators, []string{"wait"}, s.showInstance},
+		{get, "/v1/instances/{id}/history", operators, []string{"limit", "after"}, s.history},
+
+		{get, "/v1/messages", operators, []string{"process", "fate", "limit", "after"}, s.listMessages},
+		{get, "/v1/messages/{id}", operators, nil, s.showMessage},
+		{get, "/v1/messages/{id}/reply", operators, []string{"wait"}, s.fetchReply},
+		{post, "/v1/messages/{id}/resend", operators, nil, s.resend},
+	}
+	for _, c := range commands {
+		routes = append(routes, route{post, "/v1/instances/{id}/" + string(c), operators, []string{"wait"}, s.command(c)})
+	}
+	return routes
+}
+
+// name is the route in logs and metrics.
+func (r route) name() string {
+	if r.path == "" {
+		return "other"
+	}
+	return r.method + " " + r.path
+}
+
+// strict is false where probes and browsers add parameters of their own.
+func (r route) strict() bool { return strings.HasPrefix(r.path, "/v1/") }
+
+var noRoute = route{access: operators, handle: func(x *exchange) error {
+	return failf(http.StatusNotFound, api.NotFound, "there is no route %.200q; /openapi.json lists them", x.request.URL.Path)
+}}
+
+// byMethod chooses among the routes of one path.
+func byMethod(routes []route, method string) route {
+	var allowed []string
+	for _, r := range routes {
+		methods := []string{r.method}
+		if r.method == http.MethodGet {
+			methods = append(methods, http.MethodHead)
+		}
+		if slices.Contains(methods, method) {
+			return r
+		}
+		allowed = append(allowed, methods...)
+	}
+	return route{access: routes[0].access, handle: func(x *exchange) error {
+		x.Header().Set("Allow", strings.Join(allowed, ", "))
+		return failf(http.StatusMethodNotAllowed, api.MethodNotAllowed, "this route takes %s, not %.20s", strings.Join(allowed, " or "), method)
+	}}
+}
