@@ -4,6 +4,8 @@ package trace
 
 import (
 	"fmt"
+	"strings"
+	"time"
 
 	"github.com/segno/segno"
 	"github.com/segno/segno/dsl"
@@ -47,9 +49,11 @@ func describe(e segno.Entry) string {
 	case interp.EntryWaiting:
 		return waiting(e)
 	case interp.EntryRetrying:
-		return label + " will be tried again at " + expr.Text(e.Value.Raw())
+		return label + " will be tried again at " + moment(e.Value.Raw())
 	case interp.EntryCaught:
-		return label + " caught " + Fault(e.Fault)
+		// The rest of the label is the faults that it catches, of which only this one matters.
+		keyword, _, _ := strings.Cut(label, " ")
+		return keyword + " " + Fault(e.Fault)
 	case interp.EntryCompensating:
 		return "compensating " + label
 	case interp.EntryLogged:
@@ -103,7 +107,7 @@ func faulted(e segno.Entry) string {
 }
 
 func waiting(e segno.Entry) string {
-	until := "until " + expr.Text(e.Value.Raw())
+	until := "until " + moment(e.Value.Raw())
 	if wait, ok := e.Activity.Kind.(*dsl.Wait); ok && wait.When.Until != nil {
 		return "wait " + until
 	}
@@ -118,4 +122,12 @@ func ended(e segno.Entry) string {
 		return e.Text + " with " + Value(e.Value.Raw(), valueWidth)
 	}
 	return e.Text
+}
+
+// moment shows a time to the millisecond.
+func moment(v expr.Value) string {
+	if t, ok := v.(time.Time); ok {
+		v = t.Truncate(time.Millisecond)
+	}
+	return expr.Text(v)
 }

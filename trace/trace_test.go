@@ -41,7 +41,7 @@ func TestLinesOfARun(t *testing.T) {
 	var got strings.Builder
 	engine, err := segno.New(segno.Config{
 		Processes: []*segno.Process{p}, Store: memory.New(), SequentialIDs: true, Logger: slog.New(slog.DiscardHandler),
-		Now: func() time.Time { return time.Date(2030, 1, 1, 0, 0, 0, 0, time.UTC) },
+		Now: func() time.Time { return time.Date(2030, 1, 1, 0, 0, 0, 123456789, time.UTC) },
 		OnHistory: func(e segno.Entry) {
 			if text, shown := trace.Line(e); shown {
 				got.WriteString(text + "\n")
@@ -66,20 +66,20 @@ func TestLinesOfARun(t *testing.T) {
 scope goods
 invoke stock.reserve → {"sku":"A"}
 invoke stock.reserve ← fault unavailable
-invoke stock.reserve will be tried again at 2030-01-01T00:00:00Z
+invoke stock.reserve will be tried again at 2030-01-01T00:00:00.123Z
 invoke stock.reserve → {"sku":"A"}
 invoke stock.reserve ← "h1"
 scope goods completed
 reply place → <ok/>
 scope late
 flow
-wait 1h, until 2030-01-01T01:00:00Z
+wait 1h, until 2030-01-01T01:00:00.123Z
 wait until 2031-01-01T00:00:00Z
 throw unpaid (3)
 wait 1h terminated
 wait until 2031-01-01 terminated
 flow terminated
-catch unpaid caught unpaid (3)
+catch unpaid (3)
 log two\nlines
 rethrow unpaid (3)
 scope late failed with unpaid (3)

@@ -35,7 +35,7 @@ hidden is passed over, and so is YAML that is plainly not Segno's.`,
 			} else {
 				c.printReport(report)
 			}
-			if len(report.Mistakes)+len(report.Unchecked) > 0 {
+			if !report.Clean() {
 				return errReported
 			}
 			return nil

@@ -9,7 +9,8 @@ import (
 
 // catchInterrupt returns a channel that the first Ctrl-C or SIGTERM closes. A Ctrl-C after that ends the
 // program. A SIGTERM does not, as supervisors send one to the process and another to its group.
-func (c *console) catchInterrupt() <-chan struct{} {
+// first and second tell the user of each.
+func catchInterrupt(first, second func()) <-chan struct{} {
 	// Ctrl-C also ends a program that the trace is piped to, and that must not stop the undoing.
 	signal.Ignore(syscall.SIGPIPE)
 	signals := make(chan os.Signal, 2)
@@ -17,11 +18,11 @@ func (c *console) catchInterrupt() <-chan struct{} {
 	interrupt := make(chan struct{})
 	go func() {
 		<-signals
-		c.tryNote("cancelling, so that the work is undone; press Ctrl-C again to quit at once")
+		try(first)
 		close(interrupt)
 		for next := range signals {
 			if next == os.Interrupt {
-				c.tryNote("quitting; some of the work may not be undone")
+				try(second)
 				os.Exit(exitFailure)
 			}
 		}
@@ -29,11 +30,11 @@ func (c *console) catchInterrupt() <-chan struct{} {
 	return interrupt
 }
 
-// tryNote does not wait long for a stderr that nobody reads.
-func (c *console) tryNote(text string) {
+// try does not wait long for a stderr that nobody reads.
+func try(write func()) {
 	written := make(chan struct{})
 	go func() {
-		c.notef("%s", text)
+		write()
 		close(written)
 	}()
 	select {

@@ -1,4 +1,4 @@
-// Command segno checks, tests and runs Segno's processes.
+// Command segno checks, tests, runs and serves Segno's processes.
 package main
 
 import (
@@ -56,12 +56,12 @@ func execute(args []string) int {
 func rootCommand(c *console) *cobra.Command {
 	root := &cobra.Command{
 		Use:   "segno",
-		Short: "Check, test and run workflows that are written in YAML",
-		Long: `Segno checks, tests and runs workflows that are written in YAML.
+		Short: "Check, test, run and serve workflows that are written in YAML",
+		Long: `Segno checks, tests, runs and serves workflows that are written in YAML.
 To begin, run 'segno init' in an empty folder.
 
-It exits with 0 on success, with 1 if a file is invalid, a test failed or an
-instance did not complete, and with 2 on wrong usage.`,
+It exits with 0 on success, with 1 if a file is invalid, a test failed, an
+instance did not complete or a server refused, and with 2 on wrong usage.`,
 		Version:       version(),
 		SilenceErrors: true,
 		SilenceUsage:  true,
@@ -69,9 +69,21 @@ instance did not complete, and with 2 on wrong usage.`,
 	root.SetOut(c.stdout)
 	root.SetErr(c.stderr)
 	root.SetVersionTemplate("segno {{.Version}}\n")
-	root.AddCommand(checkCommand(c), runCommand(c), testCommand(c), initCommand(c), schemaCommand(c), versionCommand(c))
+	group(root, "Writing processes:", checkCommand(c), runCommand(c), testCommand(c), initCommand(c), schemaCommand(c))
+	group(root, "Serving them:", serveCommand(c), backupCommand(c))
+	group(root, "Talking to a server:", startCommand(c), sendCommand(c), listCommand(c), showCommand(c), historyCommand(c), messagesCommand(c), resendCommand(c))
+	group(root, "Steering a server's instances:", instanceCommands(c)...)
+	root.AddCommand(versionCommand(c))
 	refuseUnknownTopics(root)
 	return root
+}
+
+func group(root *cobra.Command, title string, commands ...*cobra.Command) {
+	root.AddGroup(&cobra.Group{ID: title, Title: title})
+	for _, cmd := range commands {
+		cmd.GroupID = title
+		root.AddCommand(cmd)
+	}
 }
 
 // refuseUnknownTopics makes wrong usage of what cobra's own commands would answer with help and success.

@@ -79,7 +79,10 @@ func (f *runFlags) run(ctx context.Context, c *console, file string) error {
 	if err != nil {
 		return err
 	}
-	result, err := solo.Run(ctx, config, c.catchInterrupt())
+	result, err := solo.Run(ctx, config, catchInterrupt(
+		func() { c.notef("cancelling, so that the work is undone; press Ctrl-C again to quit at once") },
+		func() { c.notef("quitting; some of the work may not be undone") },
+	))
 	if err != nil {
 		return err
 	}

@@ -18,11 +18,14 @@ func versionCommand(c *console) *cobra.Command {
 	}
 }
 
-// version is the module's, which for a build in a clone has the commit.
 func version() string {
-	module := "(devel)"
+	return fmt.Sprintf("%s %s %s/%s", moduleVersion(), runtime.Version(), runtime.GOOS, runtime.GOARCH)
+}
+
+// moduleVersion has the commit, for a build in a clone.
+func moduleVersion() string {
 	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" {
-		module = info.Main.Version
+		return info.Main.Version
 	}
-	return fmt.Sprintf("%s %s %s/%s", module, runtime.Version(), runtime.GOOS, runtime.GOARCH)
+	return "(devel)"
 }

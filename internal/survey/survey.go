@@ -1,5 +1,5 @@
 // Package survey finds Segno's files under some paths and checks each as what it is: a process, a test
-// file or bindings. It is what `segno check` does.
+// file or bindings. It is what `segno check` does, and how `segno serve` finds its processes.
 package survey
 
 import (
@@ -25,6 +25,21 @@ type Report struct {
 	Unchecked []*fs.PathError
 }
 
+// Clean is true if nothing is wrong.
+func (r Report) Clean() bool { return len(r.Mistakes)+len(r.Unchecked) == 0 }
+
+// Error has a line for each thing that is wrong.
+func (r Report) Error() string {
+	var lines []string
+	for _, e := range r.Mistakes {
+		lines = append(lines, e.Pos.String()+": "+e.Message)
+	}
+	for _, err := range r.Unchecked {
+		lines = append(lines, err.Path+": "+err.Err.Error())
+	}
+	return strings.Join(lines, "\n")
+}
+
 var errNothing = errors.New("there is no process, test file or bindings.yaml in this folder")
 
 type survey struct {
@@ -32,6 +47,14 @@ type survey struct {
 	loader   segno.Loader
 	checked  map[string]bool
 	reported map[mistake]bool
+	// onlyProcesses passes over test files and bindings.
+	onlyProcesses bool
+	processes     []*segno.Process
+	sources       map[*segno.Process]*source.File
+}
+
+func newSurvey(limits source.Limits) *survey {
+	return &survey{loader: segno.Loader{Limits: limits}, checked: map[string]bool{}, reported: map[mistake]bool{}}
 }
 
 type mistake struct {
@@ -42,17 +65,21 @@ type mistake struct {
 // Check checks files, and the files in folders and all below them. In a folder it passes over what is hidden,
 // and YAML that is plainly not Segno's.
 func Check(paths []string, limits source.Limits) Report {
-	s := &survey{loader: segno.Loader{Limits: limits}, checked: map[string]bool{}, reported: map[mistake]bool{}}
+	s := newSurvey(limits)
+	s.paths(paths)
+	return s.Report
+}
+
+func (s *survey) paths(paths []string) {
 	for _, path := range paths {
 		if info, err := os.Stat(path); err != nil {
 			s.note(path, err)
 		} else if !info.IsDir() {
 			s.file(path, true)
-		} else if !s.folder(path) {
+		} else if !s.folder(path) && !s.onlyProcesses {
 			s.note(path, errNothing)
 		}
 	}
-	return s.Report
 }
 
 // folder reports whether it found anything to check, or anything that it could not read.
@@ -88,7 +115,7 @@ func (s *survey) file(name string, named bool) (found bool) {
 	}
 	f := source.Read(name, data, s.loader.Limits)
 	kind := KindOf(f)
-	if !named && (kind == Foreign || kind == Bindings && !isBindingsName(name)) {
+	if !named && (kind == Foreign || kind == Bindings && !isBindingsName(name)) || s.onlyProcesses && (kind == Tests || kind == Bindings) {
 		return false
 	}
 	s.checked[absolute(name)] = true
@@ -104,7 +131,9 @@ func (s *survey) check(f *source.File, kind Kind) (err error) {
 	case Bindings:
 		_, err = dsl.ParseBindings(f.Name, f.Data, s.loader.Limits)
 	default:
-		dsl.Compile(f, f.Root, s.loader.Options(f.Name))
+		if p := dsl.Compile(f, f.Root, s.loader.Options(f.Name)); p != nil && s.onlyProcesses {
+			s.processes, s.sources[p] = append(s.processes, p), f
+		}
 		err = f.Err()
 	}
 	return err

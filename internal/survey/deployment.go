@@ -1,0 +1,104 @@
+package survey
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/segno/segno"
+	"github.com/segno/segno/dsl/source"
+)
+
+// Deployment is what an engine is given to run.
+type Deployment struct {
+	Processes []*segno.Process
+	Bindings  segno.Bindings
+}
+
+// Deploy reads the processes that Check would find. Their bindings are in the file bind or, if that is empty,
+// in the bindings.yaml beside each. The error is a Report.
+func Deploy(paths []string, bind string, limits source.Limits) (Deployment, error) {
+	s := newSurvey(limits)
+	s.onlyProcesses, s.sources = true, map[*segno.Process]*source.File{}
+	s.paths(paths)
+	if len(s.processes) == 0 && s.Clean() {
+		s.note(strings.Join(paths, ", "), errors.New("there is no process to serve"))
+	}
+	files := map[string]segno.Bindings{}
+	own := map[*segno.Process]segno.Bindings{}
+	named := map[string]*segno.Process{}
+	for _, p := range s.processes {
+		f := s.sources[p]
+		if first := named[p.Name]; first != nil {
+			f.Errorf(f.Root.Get("process").Pos, "the process %s is also in %s", p.Name, first.File).Suggestion = "rename one, or serve only one of them"
+		}
+		named[p.Name] = p
+		if own[p] = s.bindingsOf(p, bind, files); own[p] != nil {
+			reportUnbound(f, p, own[p])
+		}
+		s.note(p.File, f.Err())
+	}
+	if !s.Clean() {
+		return Deployment{}, s.Report
+	}
+	return Deployment{s.processes, merge(own)}, nil
+}
+
+// bindingsOf returns nil if their file is broken. It reads each file once.
+func (s *survey) bindingsOf(p *segno.Process, bind string, files map[string]segno.Bindings) segno.Bindings {
+	name := bind
+	if bind == "" {
+		name = filepath.Join(filepath.Dir(p.File), "bindings.yaml")
+	}
+	bindings, read := files[absolute(name)]
+	if !read {
+		var err error
+		if bindings, err = s.loader.LoadBindings(name); bind == "" && errors.Is(err, fs.ErrNotExist) {
+			bindings, err = segno.Bindings{}, nil
+		}
+		s.note(name, err)
+		files[absolute(name)] = bindings
+	}
+	return bindings
+}
+
+func reportUnbound(f *source.File, p *segno.Process, bindings segno.Bindings) {
+	for name, partner := range p.Partners {
+		if len(partner.Operations) == 0 || partner.Binding != nil || bindings[name] != nil {
+			continue
+		}
+		problem := f.Errorf(partner.Pos, "the partner %s is not bound", name)
+		problem.Suggestion = fmt.Sprintf("bind it with {http: URL} or {mock: {%s: {reply: VALUE}}}: here, in bindings.yaml beside this file, or with --bind", partner.Operations[0])
+		if near, ok := source.Nearest(name, slices.Sorted(maps.Keys(bindings))); ok && p.Partners[near] == nil {
+			problem.Suggestion = fmt.Sprintf("%s binds %s: is that a misspelling?", bindings[near].Pos.File, near)
+		}
+	}
+}
+
+// merge returns the bindings that mean the same to every process. It writes each of the others into the
+// processes that it is for, so that none of them reaches the partner of another folder.
+func merge(own map[*segno.Process]segno.Bindings) segno.Bindings {
+	shared := segno.Bindings{}
+	for _, bindings := range own {
+		maps.Copy(shared, bindings)
+	}
+	for p, bindings := range own {
+		for name, binding := range shared {
+			if bindings[name] != binding && (bindings[name] != nil || p.Partners[name] != nil) {
+				delete(shared, name)
+			}
+		}
+	}
+	for p, bindings := range own {
+		for name, partner := range p.Partners {
+			if shared[name] == nil && bindings[name] != nil {
+				partner.Binding = bindings[name]
+			}
+		}
+	}
+	return shared
+}
