@@ -25,7 +25,7 @@ type failure struct {
 
 func (f *failure) Error() string { return f.body.Error() }
 
-func failf(status int, name, format string, args ...any) error {
+func failf(status int, name, format string, args ...any) *failure {
 	return &failure{status, api.Error{Name: name, Message: fmt.Sprintf(format, args...)}}
 }
 
@@ -39,7 +39,7 @@ var refusals = map[string]int{
 }
 
 // explain returns a failure for any error. What a store says stays in the log, as it has paths and addresses.
-func (s *server) explain(x *exchange, route route, err error) error {
+func (s *server) explain(x *exchange, route route, err error) *failure {
 	if f, ok := errors.AsType[*failure](err); ok {
 		return f
 	}
@@ -65,12 +65,12 @@ func (s *server) explain(x *exchange, route route, err error) error {
 	return errInternal
 }
 
-func unavailable(message string) error {
+func unavailable(message string) *failure {
 	return failf(http.StatusServiceUnavailable, api.Unavailable, "%s", message)
 }
 
 func (s *server) fail(x *exchange, route route, err error) {
-	f, _ := errors.AsType[*failure](s.explain(x, route, err))
+	f := s.explain(x, route, err)
 	if f.status == http.StatusServiceUnavailable || f.status == http.StatusTooManyRequests {
 		x.Header().Set("Retry-After", retryAfter)
 	}

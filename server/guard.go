@@ -43,7 +43,7 @@ func (s *server) guard(x *exchange, needed access) error {
 		return forbidden("this token may only send messages")
 	}
 	// A browser adds a remembered Basic password to any page's request, but never a bearer token.
-	if !bearer && crossOrigin.Check(r) != nil {
+	if !s.config.Loopback && !bearer && crossOrigin.Check(r) != nil {
 		return forbidden("a page of another origin may not change anything here")
 	}
 	return nil

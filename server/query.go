@@ -45,11 +45,8 @@ func (q query) invalid(name, expected string) error {
 }
 
 func (q query) wait(otherwise time.Duration) (time.Duration, error) {
-	switch q["wait"] {
-	case "":
+	if q["wait"] == "" {
 		return otherwise, nil
-	case "0":
-		return 0, nil
 	}
 	duration, err := expr.ParseDuration(q["wait"])
 	now := time.Now()
