@@ -50,7 +50,7 @@ func (s *Step) runActivity(f *frame) error {
 		}
 		return nil
 	case f.phase == finishing:
-		if f.first != nil {
+		if f.first != nil || f.loop != nil && s.undoStopped(f) {
 			return nil
 		}
 		return s.complete(f)

@@ -1,12 +1,20 @@
 package interp
 
 import (
+	"slices"
+
 	"github.com/segno/segno/dsl"
 	"github.com/segno/segno/scopes"
 )
 
-// onlyTarget is the index of an undo that compensates the target of its compensate activity and nothing else.
-const onlyTarget = 1
+// The index of an undo says which of the completed inner scopes it compensates.
+const (
+	everything = iota
+	// onlyTarget: the target of its compensate activity.
+	onlyTarget
+	// onlyStopped: those that were terminated. This is their default termination handlers, so no fault leaves it.
+	onlyStopped
+)
 
 func (s *Step) runCompensate(f *frame) error {
 	if f.phase == running {
@@ -28,7 +36,17 @@ func (s *Step) runCompensate(f *frame) error {
 // undo starts compensating all the completed inner scopes of a scope.
 func (s *Step) undo(parent *frame, scope *scopes.Scope) {
 	scope.Owe()
-	s.undoAs(parent, scope, 0)
+	s.undoAs(parent, scope, everything)
+}
+
+// undoStopped starts compensating what the scopes that a frame has stopped had completed, and reports whether there is any.
+// It is done here and not by each of them, so that these handlers too run one at a time, the latest first.
+func (s *Step) undoStopped(f *frame) bool {
+	scope := f.inner()
+	if scope.HasStopped() {
+		s.undoAs(f, scope, onlyStopped)
+	}
+	return scope.HasStopped()
 }
 
 func (s *Step) undoAs(parent *frame, scope *scopes.Scope, index int) {
@@ -42,17 +60,17 @@ func (s *Step) runUndo(f *frame) {
 		return
 	}
 	if f.undone != nil {
+		if f.escaped.mishap() && compensatesAll(f.undone.Def.Compensation) {
+			f.undone.Owe()
+		}
 		s.endUndoOf(f, f.stopping || f.escaped != nil && !f.escaped.forced)
 	}
-	if f.escaped != nil {
+	if f.escaped != nil && f.index != onlyStopped {
 		s.propagate(f, &raised{fault: f.escaped.fault, forced: f.escaped.forced})
 		return
 	}
-	var target *dsl.Activity
-	if f.index == onlyTarget {
-		target = f.activity.Kind.(*dsl.Compensate).Target
-	}
-	next := f.own.LastCompleted(f.round, func(inner *scopes.Scope) bool { return target == nil || encloses(inner.Activity, target) })
+	f.escaped = nil
+	next, target := f.nextToUndo()
 	if next == nil || f.stopping {
 		s.leave(f)
 		return
@@ -70,6 +88,34 @@ func (s *Step) runUndo(f *frame) {
 	} else {
 		s.undo(f, next)
 	}
+}
+
+// nextToUndo returns the scope that an undo comes to next, or nil, and the target if it has one.
+func (f *frame) nextToUndo() (*scopes.Scope, *dsl.Activity) {
+	switch {
+	case f.index == onlyTarget:
+		target := f.activity.Kind.(*dsl.Compensate).Target
+		return f.own.LastCompleted(f.round, func(inner *scopes.Scope) bool { return encloses(inner.Activity, target) }), target
+	case f.index == everything:
+		return f.own.LastCompleted(f.round, func(*scopes.Scope) bool { return true }), nil
+	case f.own.HasStopped():
+		return f.own.LastCompleted(f.round, (*scopes.Scope).Stopped), nil
+	}
+	return nil, nil
+}
+
+// compensatesAll reports whether a handler, or a part of one, has a compensate of its own with no target.
+func compensatesAll(part *dsl.Activity) bool {
+	if part == nil {
+		return false
+	}
+	if compensate, ok := part.Kind.(*dsl.Compensate); ok {
+		return compensate.Target == nil
+	}
+	return slices.ContainsFunc(part.Children(), func(child *dsl.Activity) bool {
+		def, isScope := child.Kind.(*dsl.Scope)
+		return (!isScope || leavesUndo(def)) && compensatesAll(child)
+	})
 }
 
 func (s *Step) endUndoOf(f *frame, cutShort bool) {

@@ -20,6 +20,9 @@ type raised struct {
 
 func (r *raised) Error() string { return r.fault.Error() }
 
+// mishap is true of a fault out of a handler that neither its author nor an operator chose.
+func (r *raised) mishap() bool { return r != nil && !r.thrown && !r.forced }
+
 func raisedFrom(err error) *raised {
 	if r, ok := errors.AsType[*raised](err); ok {
 		return r
@@ -100,7 +103,7 @@ func (s *Step) dropsUndo(f *frame, r *raised) bool {
 		left = left || f.hasRole(dsl.CompensationScope)
 		parent := f.parent
 		switch {
-		case f.stopping:
+		case f.stopping || f.job == undoing && f.index == onlyStopped:
 			return left
 		case parent.scopeDef() == nil:
 		case parent.phase == catching && r.thrown && !left:

@@ -35,7 +35,7 @@ func (s *Step) runForEach(f *frame, each *dsl.ForEach) error {
 		s.schedule(f)
 		return nil
 	}
-	if f.first != nil {
+	if f.first != nil || f.phase == draining && s.undoStopped(f) {
 		return nil
 	}
 	if each.Into != "" {

@@ -112,6 +112,11 @@ func (s *Step) continueScope(f *frame, def *dsl.Scope) error {
 	if leavesUndo(def) && !def.Final && (def.Role != dsl.InvokeScope || callSucceeded(f.own)) {
 		f.own.Install(s.in.nextSerial())
 	}
+	if def.Role == dsl.FaultScope {
+		// The handler has had its say about the work of the body. Its own work stands in that one's place.
+		f.scope.Forget()
+		f.own.Install(s.in.nextSerial())
+	}
 	return s.completeScope(f, result)
 }
 
@@ -147,7 +152,7 @@ func (s *Step) completeScope(f *frame, result expr.Value) error {
 	return s.complete(f)
 }
 
-// leavesUndo reports whether the scope around such a scope compensates it. What a handler does is final.
+// leavesUndo reports whether the scope around such a scope compensates it.
 func leavesUndo(def *dsl.Scope) bool {
 	switch def.Role {
 	case dsl.WrittenScope, dsl.InvokeScope, dsl.IterationScope, dsl.EventScope:

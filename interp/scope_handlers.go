@@ -35,6 +35,10 @@ func (s *Step) afterDrain(f *frame, def *dsl.Scope) {
 	switch {
 	case def.Role == dsl.InvokeScope && def.Compensation != nil && callSucceeded(f.own):
 		s.revertCall(f, def)
+	case f.phase == terminating && def.Termination == nil && leavesUndo(def):
+		f.own.InstallStopped()
+		s.leaveStopped(f)
+	case s.undoStopped(f):
 	case f.phase == faulting:
 		s.handleFault(f)
 	default:
@@ -91,6 +95,9 @@ func (s *Step) scopeRetry(f *frame, fault *expr.Fault) (wait time.Duration, agai
 
 // afterHandler goes on from a fault or termination handler, written or default, that has ended.
 func (s *Step) afterHandler(f *frame, def *dsl.Scope) error {
+	if f.phase == catching && f.escaped == nil && !def.Final {
+		s.passOnUndos(f, def)
+	}
 	switch {
 	case f.phase == cleaning && f.parent == nil:
 		s.end(Cancelled, nil)
@@ -118,7 +125,11 @@ func (s *Step) afterHandler(f *frame, def *dsl.Scope) error {
 // failScope passes a fault on. If it is a mishap in a handler that was to undo the scope's work, what is
 // not yet undone goes to the scope around; the process, having none, undoes it itself.
 func (s *Step) failScope(f *frame, def *dsl.Scope, r *raised) error {
-	owing := r == f.escaped && !r.thrown && !r.forced && f.own.Owing()
+	mishap := r == f.escaped && r.mishap()
+	if mishap && f.phase == cleaning && compensatesAll(def.Termination) {
+		f.own.Owe()
+	}
+	owing := mishap && f.own.Owing()
 	f.escaped = nil
 	if f.parent == nil {
 		if !owing || f.phase != catching {
@@ -128,12 +139,23 @@ func (s *Step) failScope(f *frame, def *dsl.Scope, r *raised) error {
 		s.compensateInner(f, compensating)
 		return nil
 	}
-	if owing && leavesUndo(def) {
-		f.own.InstallRemainder(s.in.nextSerial())
+	if owing {
+		s.passOnUndos(f, def)
 	}
 	s.closeScope(f, r.fault)
 	f.phase, f.round, f.fault = begun, 0, nil
 	return r
+}
+
+// passOnUndos leaves what a scope that met a fault has to undo to the scope around it.
+func (s *Step) passOnUndos(f *frame, def *dsl.Scope) {
+	switch {
+	case !leavesUndo(def):
+	case f.stopping:
+		f.own.InstallStopped()
+	default:
+		f.own.InstallRemainder(s.in.nextSerial())
+	}
 }
 
 func (s *Step) pauseScope(f *frame, def *dsl.Scope) error {

@@ -16,8 +16,10 @@ const (
 	installed
 	// undoing: that handler is running.
 	undoing
-	// remainder: its own handler is out of the question, but undoing its inner scopes was cut short.
+	// remainder: its own handler is out of the question, but it has inner scopes to undo.
 	remainder
+	// stopped: it was terminated, and its inner scopes must be undone before its parent does anything else.
+	stopped
 )
 
 // Install leaves a completed scope for its parent to compensate, if it has anything to undo.
@@ -37,12 +39,29 @@ func (s *Scope) Owe() {
 // Owing reports whether inner scopes that were meant to be undone have not been.
 func (s *Scope) Owing() bool { return s.owed && s.hasCompleted() }
 
-// InstallRemainder leaves what a failed scope still owes for its parent to compensate.
-func (s *Scope) InstallRemainder(completion int) { s.install(remainder, completion) }
+// InstallRemainder leaves the completed inner scopes of a scope that met a fault, if it has any, for its parent to compensate.
+func (s *Scope) InstallRemainder(completion int) {
+	if s.hasCompleted() {
+		s.install(remainder, completion)
+	}
+}
+
+// InstallStopped leaves the completed inner scopes of a terminated scope, if it has any, for its parent
+// to undo. Its place among its siblings is that of the last of them to complete.
+func (s *Scope) InstallStopped() {
+	if s.hasCompleted() {
+		s.install(stopped, s.completed[len(s.completed)-1].completion)
+		s.Parent.stoppedInner++
+	}
+}
+
+// Stopped reports whether the scope was terminated and is yet to be undone, and HasStopped whether an inner one is.
+func (s *Scope) Stopped() bool    { return s.standing == stopped }
+func (s *Scope) HasStopped() bool { return s.stoppedInner > 0 }
 
 func (s *Scope) install(as standing, completion int) {
 	s.standing, s.completion = as, completion
-	s.Parent.completed = append(s.Parent.completed, s)
+	s.Parent.completed = slices.Insert(s.Parent.completed, s.Parent.placeOf(completion), s)
 	s.Keep()
 	s.touch()
 }
@@ -58,21 +77,29 @@ func (s *Scope) Completion() int { return s.completion }
 func (s *Scope) LastCompleted(before int, wanted func(*Scope) bool) *Scope {
 	end := len(s.completed)
 	if before > 0 {
-		end, _ = slices.BinarySearchFunc(s.completed, before, func(c *Scope, n int) int { return cmp.Compare(c.completion, n) })
+		end = s.placeOf(before)
 	}
 	for _, inner := range slices.Backward(s.completed[:end]) {
-		if (inner.standing == installed || inner.standing == remainder) && wanted(inner) {
+		if inner.Installed() && inner.standing != undoing && wanted(inner) {
 			return inner
 		}
 	}
 	return nil
 }
 
+func (s *Scope) placeOf(completion int) int {
+	i, _ := slices.BinarySearchFunc(s.completed, completion, func(c *Scope, n int) int { return cmp.Compare(c.completion, n) })
+	return i
+}
+
 // BeginUndo takes the scope, so that nothing compensates it twice. It returns the handler to run, or nil for the default.
 func (s *Scope) BeginUndo() *dsl.Activity {
 	handler := s.Def.Compensation
-	if s.standing == remainder {
+	if s.standing != installed {
 		handler = nil
+	}
+	if s.Stopped() {
+		s.Parent.stoppedInner--
 	}
 	s.standing = undoing
 	s.touch()
@@ -99,7 +126,7 @@ func (s *Scope) Forget() {
 			inner.uninstall()
 		}
 	}
-	s.completed = nil
+	s.completed, s.stoppedInner = nil, 0
 }
 
 func (s *Scope) uninstall() {

@@ -158,6 +158,9 @@ func (l *Loader) Finish(t *Tree) (map[int]*Scope, error) {
 			s.Keep()
 			s.Parent.completed = append(s.Parent.completed, s)
 		}
+		if s.Stopped() {
+			s.Parent.stoppedInner++
+		}
 	}
 	for s := range t.All {
 		slices.SortFunc(s.completed, func(a, b *Scope) int { return cmp.Compare(a.completion, b.completion) })

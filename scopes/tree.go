@@ -29,6 +29,8 @@ type Scope struct {
 	owed       bool
 	// completed is in order of completion. It may have scopes that have since been removed.
 	completed []*Scope
+	// stoppedInner counts those of them that are Stopped.
+	stoppedInner int
 
 	tree       *Tree
 	prev, next *Scope
