@@ -1,6 +1,7 @@
 package segno
 
 import (
+	"cmp"
 	"errors"
 
 	"github.com/segno/segno/expr"
@@ -15,7 +16,13 @@ type batch struct {
 	tx store.Tx
 	// catalog hides the engine's, which it replaces at the commit.
 	catalog *catalog
-	steps   int
+	// deployer made that catalog, if it is a new one.
+	deployer *deployer
+	steps    int
+	// probed is true if it has written to see whether the store works.
+	probed bool
+	// committing is true once only the commit is left. If that fails, it may have happened all the same.
+	committing bool
 
 	afterCommit []func()
 	answered    []*outgoing
@@ -55,7 +62,10 @@ func (b *batch) run(jobs []*job) error {
 		return err
 	}
 	// Last, so that the calls of this batch's steps are placed as new ones, and not found as old.
-	return b.refillLane()
+	if err := b.refillLane(); err != nil {
+		return err
+	}
+	return b.reserveOrders(b.tx)
 }
 
 func (b *batch) doDue() error {
@@ -73,12 +83,18 @@ func (b *batch) doDue() error {
 // catchUpWithStore reads where the ids have got to, and has every lane look for calls that were ordered but not made.
 func (b *batch) catchUpWithStore() error {
 	instance, message, err := b.tx.LastIDs()
+	if err != nil {
+		return err
+	}
 	b.instances.last, b.messages.last = max(b.instances.last, instance), max(b.messages.last, message)
 	b.calls.spillAll()
 	b.then(b.endings.tellAll)
 	b.then(b.replies.tellAll)
 	b.inStep = true
-	return err
+	if err := b.resumeOrders(b.tx); err != nil || b.doubtful == nil {
+		return err
+	}
+	return b.doubtful.again().deploy(b)
 }
 
 // refillLane finds in the store the next calls for a lane that had no room for them.
@@ -162,8 +178,8 @@ func (b *batch) wakeNext() error {
 func (b *batch) then(do func()) { b.afterCommit = append(b.afterCommit, do) }
 
 func (b *batch) committed() {
-	if b.failing && b.steps > 0 {
-		b.failing = false
+	b.doubtful = nil
+	if (b.steps > 0 || b.probed) && b.failing.Swap(false) {
 		b.config.Logger.Info("the store works again")
 	}
 	if old := b.Engine.catalog.Swap(b.catalog); old != b.catalog {
@@ -185,8 +201,7 @@ func (b *batch) committed() {
 
 // failed forgets all that the runner believed of the store, since the commit may or may not have happened.
 func (b *batch) failed(err error) {
-	if !b.failing {
-		b.failing = true
+	if !b.failing.Swap(true) {
 		b.config.Logger.Error("the store failed; its work will be tried again", "error", err)
 	}
 	if b.catalog != b.Engine.catalog.Load() {
@@ -194,6 +209,11 @@ func (b *batch) failed(err error) {
 	}
 	for _, call := range b.answered {
 		b.calls.putBack(call)
+	}
+	if b.committing {
+		b.doubtful = cmp.Or(b.deployer, b.doubtful)
+		// Its steps may have given up calls that are in line. The store knows which are still wanted.
+		b.calls.emptyLines()
 	}
 	b.cache = cache{}
 	b.nextWake, b.nextExpiry, b.inStep = interp.Moment{}, interp.Moment{}, false

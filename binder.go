@@ -53,6 +53,9 @@ func (b *binder) bind(d *deployment) error {
 func (b *binder) target(d *deployment, p *dsl.Partner, operation string) target {
 	t := target{lane: laneKey{partner: p.Name}, limit: b.config.Limits.Concurrency}
 	binding := b.bindings[p.Name]
+	if own := b.bindings[d.Name+"/"+p.Name]; own != nil {
+		binding, t.lane.file = own, own.Pos.File
+	}
 	if binding == nil {
 		if binding = p.Binding; b.catalog.current[d.Name] != nil && b.catalog.current[d.Name].Partners[p.Name] != nil {
 			binding = b.catalog.current[d.Name].Partners[p.Name].Binding

@@ -15,7 +15,8 @@ import (
 )
 
 // Reload replaces the engine's processes and bindings. New instances start on these versions, and live ones
-// end on their own, also if their process is no longer among these. After an error, nothing has changed.
+// end on their own, also if their process is no longer among these. After an error nothing has
+// changed, except that after ErrStore the reload may yet take effect, once the store works.
 func (e *Engine) Reload(ctx context.Context, processes []*Process, bindings Bindings) error {
 	d := &deployer{processes: processes, bindings: bindings}
 	return d.outcome(e.do(ctx, d.deploy))
@@ -29,6 +30,9 @@ type deployer struct {
 }
 
 func (d *deployer) outcome(err error) error { return cmp.Or(err, d.refusal) }
+
+// again returns a deployer of the same, whose outcome nobody waits for.
+func (d *deployer) again() *deployer { return &deployer{processes: d.processes, bindings: d.bindings} }
 
 func (d *deployer) deploy(b *batch) error {
 	c := newCatalog()
@@ -47,6 +51,7 @@ func (d *deployer) deploy(b *batch) error {
 		return err
 	}
 	if d.refusal = errors.Join(append(errs, d.bind(b, c))...); d.refusal == nil {
+		b.deployer = d
 		return b.adopt(c)
 	}
 	c.unbind()
@@ -124,10 +129,6 @@ func (b *batch) oldVersion(hash string) (p *Process, unreadable, err error) {
 // messages get their keys in it too, or its instances would never find them.
 func (b *batch) storeVersion(d *deployment) error {
 	latest, err := b.tx.Latest(d.Name)
-	if running := b.Engine.catalog.Load(); running != nil && running.current[d.Name] != nil && latest == d.Version {
-		// They differ after a reload that was committed but reported as failed.
-		latest = running.current[d.Name].Version
-	}
 	if err != nil || latest == d.Version {
 		return err
 	}

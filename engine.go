@@ -8,6 +8,7 @@ package segno
 import (
 	"cmp"
 	"context"
+	"crypto/rand"
 	"errors"
 	"fmt"
 	"log/slog"
@@ -103,6 +104,9 @@ type Engine struct {
 	// shelf has, by their hashes, old versions that were read to show an ended instance.
 	shelf sync.Map
 
+	// failing is true from a failed transaction until one that writes succeeds.
+	failing atomic.Bool
+
 	inbox   inbox
 	replies waiters[*Reply]
 	endings waiters[*Instance]
@@ -185,6 +189,24 @@ func (e *Engine) Settle(ctx context.Context) (next time.Time, err error) {
 		return time.Time{}, ErrClosed
 	}
 	return await(ctx, e, settled)
+}
+
+// Ready returns nil if the engine can accept work, and else ErrClosed or an ErrStore. It costs nothing
+// unless the store has failed, and then tries a small write.
+func (e *Engine) Ready(ctx context.Context) error {
+	select {
+	case <-e.stopped:
+		return ErrClosed
+	default:
+	}
+	if !e.failing.Load() {
+		return nil
+	}
+	return e.do(ctx, func(b *batch) error {
+		b.probed = true
+		// A store need not write a value that it has already.
+		return b.tx.PutMark("probe", rand.Text())
+	})
 }
 
 func (e *Engine) now() time.Time { return e.config.Now().UTC() }

@@ -73,7 +73,7 @@ type Filter struct {
 // error too: ErrSuspended, the *Fault that ended it, or one named exited, cancelled or terminated.
 func (e *Engine) Wait(ctx context.Context, id string) (*Instance, error) {
 	in, err := watch(ctx, e, &e.endings, parseID(id), func() (*Instance, error) {
-		return e.look(ctx, id, func(s Status) bool { return s.Ended() || s == Suspended })
+		return e.look(context.WithoutCancel(ctx), id, func(s Status) bool { return s.Ended() || s == Suspended })
 	})
 	switch {
 	case err != nil || in.Status == Completed:

@@ -13,7 +13,8 @@ const (
 )
 
 // laneKey has no process unless the partner is bound in one, so processes that share a partner share its limit.
-type laneKey struct{ process, partner string }
+// file is that of a binding given for single processes, which share a limit if they share that.
+type laneKey struct{ process, partner, file string }
 
 // lane bounds the calls in flight to one partner.
 type lane struct {
@@ -52,7 +53,7 @@ func (s *switchboard) openLanes(c *catalog) {
 		}
 	}
 	slices.SortFunc(s.lanes, func(a, b *lane) int {
-		return cmp.Or(cmp.Compare(a.partner, b.partner), cmp.Compare(a.process, b.process))
+		return cmp.Or(cmp.Compare(a.partner, b.partner), cmp.Compare(a.process, b.process), cmp.Compare(a.file, b.file))
 	})
 	s.spillAll()
 	for _, l := range s.lanes {
@@ -72,6 +73,18 @@ func (s *switchboard) lane(key laneKey) *lane {
 func (s *switchboard) spillAll() {
 	for _, l := range s.lanes {
 		l.spilled, l.again, l.searched = true, false, 0
+	}
+}
+
+// emptyLines forgets the calls that wait their turn, which leaves them in the store alone.
+func (s *switchboard) emptyLines() {
+	for _, l := range s.lanes {
+		for _, o := range l.line {
+			if o.waiting {
+				s.close(o)
+			}
+		}
+		l.line = nil
 	}
 }
 

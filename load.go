@@ -18,7 +18,7 @@ type Process = dsl.Process
 // CheckErrors is the error for a file that has mistakes. It has all of them, each with its position.
 type CheckErrors = source.Errors
 
-// Bindings say where partners are, by their names.
+// Bindings say where partners are, by their names. "PROCESS/PARTNER" is for one process, and wins over "PARTNER".
 type Bindings = map[string]*dsl.Binding
 
 // Loader reads processes. The zero Loader reads the machine's files, within the default limits.

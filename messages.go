@@ -34,6 +34,8 @@ type Message struct {
 	Since time.Time
 	// Instance is the one that took it, or that it is addressed to or was first held for.
 	Instance string
+	// Original is the id of the message that it repeats, if it is ignored for that.
+	Original string
 	// Reason says why it is refused or dead.
 	Reason *Fault
 }
@@ -76,7 +78,7 @@ func describeMessage(m store.Message) (Message, error) {
 	body, err := decodePayload(m.Body)
 	message := Message{
 		ID: formatID(m.ID), Process: m.Process, Operation: m.Operation, Body: Value{body.value},
-		Arrived: m.Arrived, Fate: m.Fate, Since: m.Since, Instance: receiptOf(m).Instance,
+		Arrived: m.Arrived, Fate: m.Fate, Since: m.Since, Instance: receiptOf(m).Instance, Original: formatID(m.Original),
 	}
 	if err == nil && (m.Fate == Refused || m.Fate == Dead) {
 		body, err = decodePayload(m.Outcome)

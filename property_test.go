@@ -5,6 +5,7 @@ import (
 	"errors"
 	"log/slog"
 	"math/rand/v2"
+	"path/filepath"
 	"sync"
 	"testing"
 	"time"
@@ -16,6 +17,7 @@ import (
 	"github.com/segno/segno/partner"
 	"github.com/segno/segno/store"
 	"github.com/segno/segno/store/memory"
+	"github.com/segno/segno/store/sqlite"
 )
 
 // TestEveryMessageHasOneFate runs a few instances of generated processes through random messages, commands,
@@ -27,6 +29,16 @@ func TestEveryMessageHasOneFate(t *testing.T) {
 		"refused as duplicate", "refused as noInstance", "a repeated request", "a reply with a fault", "a restart with a message held",
 		"completed", "faulted", "cancelled", "terminated", "suspended",
 	}, func(c *generate.Case) { playOn(t.Context(), c, memory.New()) })
+}
+
+func TestEveryMessageHasOneFateOnSQLite(t *testing.T) {
+	t.Parallel()
+	generate.Check(t, 60, []string{"consumed", "dead", "held, then consumed", "a restart with a message held"}, func(c *generate.Case) {
+		db, err := sqlite.Open(filepath.Join(t.TempDir(), "segno.db"))
+		c.Must(err)
+		defer db.Close()
+		playOn(t.Context(), c, db)
+	})
 }
 
 // stage is an engine that runs one case.

@@ -36,12 +36,12 @@ type runner struct {
 
 	// nextWake and nextExpiry are no later than the store's, which is asked only once they have come.
 	nextWake, nextExpiry interp.Moment
-	order                int
-	instances, messages  idSource
+	orders
+	instances, messages idSource
 	// inStep is false until the runner has read what the store has, at the start and after a failed commit.
 	inStep bool
-	// failing is true from a failed commit until one succeeds.
-	failing bool
+	// doubtful is a reload whose commit failed, and so may be in the store with instances of its versions.
+	doubtful *deployer
 }
 
 func newRunner(ctx context.Context, e *Engine) *runner {
@@ -129,7 +129,9 @@ func (r *runner) runBatch() error {
 	began := time.Now()
 	err := r.config.Store.Update(context.WithoutCancel(r.ctx), func(tx store.Tx) error {
 		b.tx = tx
-		return b.run(jobs)
+		err := b.run(jobs)
+		b.committing = err == nil
+		return err
 	})
 	if b.steps > 0 || err != nil {
 		r.config.Meter.Commit(b.steps, time.Since(began), err)

@@ -97,10 +97,11 @@ func (e *Engine) Request(ctx context.Context, process, operation string, message
 }
 
 // Reply waits for the reply to a request that was sent before, by this engine or an earlier one. A reply with a fault is a *Fault.
+// One that is there already is returned even if the context has ended.
 func (e *Engine) Reply(ctx context.Context, message string) (Value, error) {
 	var m store.Message
 	read := func(id int64) error {
-		return e.view(ctx, func(r store.Reader) (err error) {
+		return e.view(context.WithoutCancel(ctx), func(r store.Reader) (err error) {
 			m, err = r.Message(id)
 			return err
 		})
