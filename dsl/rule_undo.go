@@ -13,7 +13,7 @@ func (c *compiler) checkUndo() {
 	undo := make([]*Activity, len(c.process.Activities))
 	for _, a := range slices.Backward(c.process.Activities[1:]) {
 		if s, ok := a.Kind.(*Scope); ok {
-			if s.Final || hasRole(a, FaultScope, CompensationScope, TerminationScope) {
+			if s.Final || hasRole(a, CompensationScope, TerminationScope) {
 				continue
 			}
 			if s.Compensation != nil {
