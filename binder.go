@@ -84,7 +84,7 @@ func (b *binder) build(binding *dsl.Binding, d *deployment) (partner.Partner, er
 	if built := b.built[binding]; built != nil {
 		return built, nil
 	}
-	built, err := bindings.Build(binding, d.Zone, os.LookupEnv)
+	built, err := bindings.Build(binding, bindings.Site{Zone: d.Zone, Getenv: os.LookupEnv})
 	if err != nil {
 		return nil, err
 	}

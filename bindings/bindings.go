@@ -4,30 +4,53 @@ package bindings
 import (
 	"errors"
 	"fmt"
-	"maps"
-	"slices"
 	"time"
 
 	"github.com/segno/segno/dsl"
 	"github.com/segno/segno/partner"
-	"github.com/segno/segno/partner/http"
 	"github.com/segno/segno/partner/mock"
 )
 
-// Build returns the partner of a binding; getenv is as os.LookupEnv. An error has the binding's position,
-// and never a variable's value. The caller keeps to b.Concurrency, and closes a partner that is an io.Closer.
-func Build(b *dsl.Binding, zone *time.Location, getenv func(string) (string, bool)) (partner.Partner, error) {
-	if b == nil {
-		return nil, errors.New("there is no binding")
-	}
-	if b.Mock != nil {
-		return Mock(b.Mock, zone), nil
-	}
-	p, err := buildHTTP(b, &environment{getenv: getenv})
+// Site is what building a binding needs to know of where it runs.
+type Site struct {
+	// Zone is that of the process.
+	Zone *time.Location
+	// Getenv is as os.LookupEnv.
+	Getenv  func(string) (string, bool)
+	Drivers []Driver
+}
+
+// Driver builds the kinds of binding that need a large library, which so stays out of the programs that
+// do not import it. It returns nil for any other kind.
+type Driver func(b *dsl.Binding, site Site) (partner.Partner, error)
+
+// Build returns the partner of a binding. An error has the binding's position, and never a variable's value.
+// The caller keeps to b.Concurrency, and closes a partner that is an io.Closer, which lets its calls in flight finish.
+func Build(b *dsl.Binding, site Site) (partner.Partner, error) {
+	p, err := build(b, site)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", b.Pos, err)
 	}
 	return p, nil
+}
+
+func build(b *dsl.Binding, site Site) (partner.Partner, error) {
+	switch settings := b.Settings.(type) {
+	case dsl.MockBinding:
+		return Mock(settings, site.Zone), nil
+	case *dsl.HTTPBinding:
+		return buildHTTP(b, settings, site)
+	case *dsl.ExecBinding:
+		return buildExec(b, settings, site)
+	case *dsl.FileBinding:
+		return buildFile(b, settings, site)
+	}
+	for _, driver := range site.Drivers {
+		if p, err := driver(b, site); p != nil || err != nil {
+			return p, err
+		}
+	}
+	return nil, errors.New("this kind of binding needs its driver in Config.Drivers")
 }
 
 // Mock returns a partner that gives these answers, by operation.
@@ -39,26 +62,4 @@ func Mock(answers map[string][]dsl.Answer, zone *time.Location) partner.Scripted
 		}
 	}
 	return mock.New(scripts, zone)
-}
-
-func buildHTTP(b *dsl.Binding, env *environment) (*http.Partner, error) {
-	config := http.Config{Headers: map[string]string{}, Faults: b.Faults, Concurrency: b.Concurrency}
-	var err error
-	if config.URL, err = env.expand(b.HTTP, inURL); err != nil {
-		return nil, err
-	}
-	for _, name := range slices.Sorted(maps.Keys(b.Headers)) {
-		if config.Headers[name], err = env.expand(b.Headers[name], inHeader); err != nil {
-			return nil, err
-		}
-	}
-	if len(env.missing) > 0 {
-		return nil, env.missingError()
-	}
-	config.Secrets = env.values
-	p, err := http.New(config)
-	if err != nil && len(env.read) > 0 {
-		err = fmt.Errorf("%w (the binding reads %s from the environment)", err, list(env.read))
-	}
-	return p, err
 }

@@ -21,10 +21,10 @@ func build(t *testing.T, binding string, env map[string]string) (partner.Partner
 	if err != nil {
 		t.Fatal(err)
 	}
-	return bindings.Build(all["p"], nil, func(name string) (string, bool) {
+	return bindings.Build(all.Partners["p"], bindings.Site{Getenv: func(name string) (string, bool) {
 		value, ok := env[name]
 		return value, ok
-	})
+	}})
 }
 
 func TestEnvironmentFillsURLAndHeaders(t *testing.T) {

@@ -1,84 +1,89 @@
 package dsl
 
 import (
+	"maps"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/segno/segno/dsl/source"
 	"github.com/segno/segno/expr"
 )
 
-// Binding says where a partner is. It has either HTTP or Mock.
+// Binding says where a partner is.
 type Binding struct {
 	Pos source.Pos
-	// HTTP is the base URL. It and the values of Headers are as written: SplitEnv finds their ${env.X}.
-	HTTP    string
-	Headers map[string]string
-	// Faults names the fault for an HTTP status.
-	Faults map[int]string
+	// Settings are those of its kind: an *HTTPBinding, a MockBinding and so on.
+	Settings any
 	// Concurrency is the most calls in flight at once, or 0 for the engine's default.
 	Concurrency int
-	// Mock has the answers by operation. It is not nil if the partner is a mock.
-	Mock map[string][]Answer
 }
 
-// The keys that are set aside for other kinds of binding, and are refused by name.
+// BindingsFile is a bindings.yaml.
+type BindingsFile struct {
+	Partners map[string]*Binding
+	Sources  []*Source
+}
+
+// connector is a kind of binding or of source. The parser and the editors' schema both go by it.
+type connector struct {
+	// name is the key that chooses the kind.
+	name string
+	// keys has the JSON Schema of each key, name too.
+	keys object
+	// read returns the settings. The map has been checked for unknown keys. c is as for ReadBinding.
+	read func(f *source.File, n *source.Node, c *expr.Context) any
+}
+
 var (
-	reservedBindingKinds   = []string{"soap", "exec", "nats", "file", "process"}
-	reservedBindingOptions = []string{"operations", "encoding", "allow"}
-	reservedBindingsKeys   = []string{"sources", "people"}
+	bindingKinds = []connector{httpBinding, mockBinding, execBinding, fileBinding, natsBinding, processBinding}
+	bindingKeys  = object{"concurrency": object{"type": "integer", "minimum": 1, "description": "The most calls in flight at once (64)."}}
+
+	// These keys are set aside, and are refused by name.
+	reservedBindingKinds = []string{"soap"}
+	reservedBindingsKeys = []string{"people"}
 )
 
-// ParseBindings reads a bindings.yaml, and returns its bindings by partner. The error is a source.Errors.
-func ParseBindings(name string, data []byte, limits source.Limits) (map[string]*Binding, error) {
+// ParseBindings reads a bindings.yaml. The error is a source.Errors.
+func ParseBindings(name string, data []byte, limits source.Limits) (*BindingsFile, error) {
 	f := source.Read(name, data, limits)
-	bindings := map[string]*Binding{}
-	if f.Root != nil && f.Fields(withoutReservedKeys(f, f.Root, reservedBindingsKeys), "a bindings file", "partners") {
+	file := &BindingsFile{Partners: map[string]*Binding{}}
+	if f.Root != nil && f.Fields(withoutReservedKeys(f, f.Root, reservedBindingsKeys), "a bindings file", "partners", "sources") {
 		for _, entry := range bindingEntries(f, f.Root.Get("partners"), "partners", "a partner's name to its binding") {
 			if entry.Value.Kind == source.Null {
-				f.Errorf(entry.Key.Pos, "the partner %q needs a binding: {http: URL} or {mock: ANSWERS}", entry.Key.Text)
+				f.Errorf(entry.Key.Pos, "the partner %q needs a binding, such as {http: URL} or {mock: ANSWERS}", entry.Key.Text)
 			}
-			bindings[entry.Key.Text] = ReadBinding(f, entry.Value, nil)
+			file.Partners[entry.Key.Text] = ReadBinding(f, entry.Value, nil)
 		}
+		file.Sources = readSources(f, f.Root.Get("sources"))
 	}
 	if err := f.Err(); err != nil {
 		return nil, err
 	}
-	return bindings, nil
+	return file, nil
 }
 
 // ReadBinding reads one binding, and records its errors in f. It returns nil if n is absent or empty, or
-// is no kind of binding. c gives the language, namespaces and zone of a mock's answers, and may be nil.
+// is no kind of binding. c gives the language, namespaces and zone of its expressions, and may be nil.
 func ReadBinding(f *source.File, n *source.Node, c *expr.Context) *Binding {
 	if n == nil || n.Kind == source.Null {
 		return nil
 	}
 	if n.Kind != source.Map {
-		f.Errorf(n.Pos, "a binding must be a map, {http: URL} or {mock: ANSWERS}, not %s", n.Kind)
+		f.Errorf(n.Pos, "a binding must be a map, such as {http: URL} or {mock: ANSWERS}, not %s", n.Kind)
 		return nil
 	}
-	http, mock := n.Get("http"), n.Get("mock")
-	b := &Binding{Pos: n.Pos}
-	switch {
-	case http != nil && mock != nil:
-		f.Errorf(n.Pos, "a binding has either http or mock, not both")
-		return nil
-	case http != nil:
-		f.Fields(withoutReservedKeys(f, n, slices.Concat(reservedBindingKinds, reservedBindingOptions)),
-			"an http binding", "http", "headers", "faults", "concurrency")
-		b.HTTP = readBindingURL(f, http)
-		b.Headers = readBindingHeaders(f, n.Get("headers"))
-		b.Faults = readBindingFaults(f, n.Get("faults"))
-	case mock != nil:
-		f.Fields(n, "a mock binding", "mock", "concurrency")
-		b.Mock = map[string][]Answer{}
-		for _, entry := range bindingEntries(f, mock, "mock", "an operation to its answers") {
-			b.Mock[entry.Key.Text] = ReadAnswers(f, entry.Value, c)
+	for _, entry := range n.Entries {
+		if slices.Contains(reservedBindingKinds, entry.Key.Text) {
+			f.Errorf(entry.Key.Pos, "the %s binding is not supported by this version", entry.Key.Text)
+			return nil
 		}
-	default:
-		reportBindingWithoutKind(f, n)
+	}
+	kind := chooseConnector(f, n, "binding", bindingKinds, bindingKeys)
+	if kind == nil {
 		return nil
 	}
+	b := &Binding{Pos: n.Pos, Settings: kind.read(f, n, c)}
 	if limit := n.Get("concurrency"); limit != nil {
 		var err error
 		if b.Concurrency, err = strconv.Atoi(limit.Text); err != nil || limit.Kind != source.Number || b.Concurrency < 1 {
@@ -88,18 +93,43 @@ func ReadBinding(f *source.File, n *source.Node, c *expr.Context) *Binding {
 	return b
 }
 
-func reportBindingWithoutKind(f *source.File, n *source.Node) {
-	for _, entry := range n.Entries {
-		if slices.Contains(reservedBindingKinds, entry.Key.Text) {
-			f.Errorf(entry.Key.Pos, "the %s binding is not supported by this version, which has http and mock", entry.Key.Text)
-			return
+// chooseConnector returns the one kind whose name a map has, and reports the keys that it does not take.
+func chooseConnector(f *source.File, n *source.Node, what string, kinds []connector, shared object) *connector {
+	var chosen *connector
+	var names []string
+	allKeys := maps.Clone(shared)
+	for i, kind := range kinds {
+		names = append(names, kind.name)
+		maps.Copy(allKeys, kind.keys)
+		switch {
+		case n.Get(kind.name) == nil:
+		case chosen != nil:
+			f.Errorf(n.Pos, "a %s has either %s or %s, not both", what, chosen.name, kind.name)
+			return nil
+		default:
+			chosen = &kinds[i]
 		}
 	}
-	before := f.Reports()
-	f.Fields(withoutReservedKeys(f, n, reservedBindingOptions), "a binding", "http", "mock", "headers", "faults", "concurrency")
-	if f.Reports() == before {
-		f.Errorf(n.Pos, "a binding needs http or mock")
+	if chosen != nil {
+		f.Fields(n, "this "+chosen.name+" "+what, slices.Concat(slices.Sorted(maps.Keys(chosen.keys)), slices.Sorted(maps.Keys(shared)))...)
+		return chosen
 	}
+	before := f.Reports()
+	if f.Fields(n, "a "+what, slices.Sorted(maps.Keys(allKeys))...); f.Reports() == before {
+		f.Errorf(n.Pos, "a %s needs one of %s", what, strings.Join(names, ", "))
+	}
+	return nil
+}
+
+// BindingSchema returns the JSON Schema of one binding. It has no references, so it can be embedded anywhere.
+func BindingSchema() object {
+	var kinds []any
+	for _, kind := range bindingKinds {
+		properties := maps.Clone(kind.keys)
+		maps.Copy(properties, bindingKeys)
+		kinds = append(kinds, object{"required": []any{kind.name}, "additionalProperties": false, "properties": properties})
+	}
+	return object{"type": "object", "description": "Where a partner is.", "oneOf": kinds}
 }
 
 // withoutReservedKeys reports the reserved keys of a map, and returns the rest of it.

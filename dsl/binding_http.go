@@ -10,7 +10,38 @@ import (
 	"unicode"
 
 	"github.com/segno/segno/dsl/source"
+	"github.com/segno/segno/expr"
 )
+
+// HTTPBinding calls a partner over HTTP.
+type HTTPBinding struct {
+	// URL is the base. It and the values of Headers are as written: SplitEnv finds their ${env.X}.
+	URL     string
+	Headers map[string]string
+	// Faults names the fault for an HTTP status.
+	Faults map[int]string
+}
+
+var httpBinding = connector{
+	name: "http",
+	keys: object{
+		"http": object{"type": "string", "description": "The base URL: a call is a POST to URL/OPERATION. It may hold ${env.NAME}."},
+		"headers": object{
+			"type":                 []any{"object", "null"},
+			"description":          "Headers for every call. A value may hold ${env.NAME}.",
+			"additionalProperties": object{"type": []any{"string", "number", "boolean"}},
+		},
+		"faults": object{
+			"type":                 []any{"object", "null"},
+			"description":          "The fault to raise for an HTTP status.",
+			"propertyNames":        object{"pattern": "^[345][0-9][0-9]$"},
+			"additionalProperties": object{"type": "string"},
+		},
+	},
+	read: func(f *source.File, n *source.Node, _ *expr.Context) any {
+		return &HTTPBinding{URL: readBindingURL(f, n.Get("http")), Headers: readBindingHeaders(f, n.Get("headers")), Faults: readBindingFaults(f, n.Get("faults"))}
+	},
+}
 
 // EnvPart is a piece of a binding's URL or header: text, or else the name of an environment variable.
 type EnvPart struct{ Text, Variable string }

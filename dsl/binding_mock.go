@@ -5,6 +5,40 @@ import (
 	"github.com/segno/segno/expr"
 )
 
+// MockBinding has a partner's answers, by operation.
+type MockBinding map[string][]Answer
+
+var mockBinding = connector{
+	name: "mock",
+	keys: object{"mock": object{
+		"type":                 []any{"object", "null"},
+		"description":          "Each operation's answers in order, the last one repeating. Other operations answer null.",
+		"additionalProperties": object{"anyOf": []any{answerSchema, object{"type": "array", "minItems": 1, "items": answerSchema}}},
+	}},
+	read: func(f *source.File, n *source.Node, c *expr.Context) any {
+		answers := MockBinding{}
+		for _, entry := range bindingEntries(f, n.Get("mock"), "mock", "an operation to its answers") {
+			answers[entry.Key.Text] = ReadAnswers(f, entry.Value, c)
+		}
+		return answers
+	},
+}
+
+var answerSchema = object{
+	"type":                 "object",
+	"additionalProperties": false,
+	"properties": object{
+		"reply":   object{"description": "The value to answer with. It sees message."},
+		"fault":   object{"type": "string", "description": "The fault to answer with."},
+		"with":    object{"description": "The fault's data. It sees message."},
+		"message": object{"description": "The fault's text. It sees message."},
+		"takes":   object{"type": "string", "description": "How long the answer takes, such as 2s."},
+	},
+	"not":  object{"required": []any{"reply", "fault"}},
+	"if":   object{"anyOf": []any{object{"required": []any{"with"}}, object{"required": []any{"message"}}}},
+	"then": object{"required": []any{"fault"}},
+}
+
 // Answer is what a mock does for one call: it fails if Fault is set, and else replies. Its templates see
 // message, and any of them may be nil.
 type Answer struct {

@@ -15,7 +15,7 @@ import (
 )
 
 func TestParseBindings(t *testing.T) {
-	all, err := dsl.ParseBindings("b.yaml", []byte(`partners:
+	file, err := dsl.ParseBindings("b.yaml", []byte(`partners:
   bank:
     http: https://${env.HOST}/v1
     headers: {Authorization: "Bearer ${env.TOKEN}", X-Version: 1.10}
@@ -27,15 +27,19 @@ func TestParseBindings(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	want := &dsl.Binding{
-		Pos: source.Pos{File: "b.yaml", Line: 3, Col: 5}, HTTP: "https://${env.HOST}/v1", Faults: map[int]string{402: "declined"}, Concurrency: 8,
-		Headers: map[string]string{"Authorization": "Bearer ${env.TOKEN}", "X-Version": "1.10"},
+	all := file.Partners
+	bank := all["bank"].Settings.(*dsl.HTTPBinding)
+	got := []any{all["bank"].Pos, all["bank"].Concurrency, bank.URL, bank.Faults, bank.Headers}
+	want := []any{
+		source.Pos{File: "b.yaml", Line: 3, Col: 5}, 8, "https://${env.HOST}/v1", map[int]string{402: "declined"},
+		map[string]string{"Authorization": "Bearer ${env.TOKEN}", "X-Version": "1.10"},
 	}
-	if !reflect.DeepEqual(all["bank"], want) {
-		t.Errorf("got %+v", all["bank"])
+	if !reflect.DeepEqual(got, want) {
+		t.Errorf("got %+v", got)
 	}
-	quote, book := all["demo"].Mock["quote"], all["demo"].Mock["book"]
-	if len(quote) != 1 || len(book) != 2 || book[0].Fault != "full" || book[0].Takes.Clock != 2*time.Second || all["quiet"].Mock == nil {
+	demo := all["demo"].Settings.(dsl.MockBinding)
+	quote, book := demo["quote"], demo["book"]
+	if len(quote) != 1 || len(book) != 2 || book[0].Fault != "full" || book[0].Takes.Clock != 2*time.Second || len(all["quiet"].Settings.(dsl.MockBinding)) != 0 {
 		t.Errorf("got %+v and %+v", all["demo"], all["quiet"])
 	}
 }
@@ -44,11 +48,11 @@ func TestBindingMistakes(t *testing.T) {
 	for binding, want := range map[string]string{
 		``:                                     "needs a binding",
 		`http://h`:                             "{http: URL}",
-		`{}`:                                   "needs http or mock",
+		`{}`:                                   "needs one of http, mock",
 		`{htp: "http://h"}`:                    `did you mean "http"?`,
 		`{http: "http://h", mock: }`:           "not both",
-		`{nats: "nats://h", subject: a}`:       "nats binding is not supported by this version",
-		`{http: "http://h", encoding: form}`:   `"encoding" is not supported by this version`,
+		`{soap: "http://h"}`:                   "soap binding is not supported by this version",
+		`{process: [a]}`:                       "name of a process",
 		`{http: "localhost:9001"}`:             "http://",
 		`{http: "ftp://${env.H}"}`:             "http://",
 		`{http: 9001}`:                         "URL",
@@ -83,8 +87,8 @@ func TestBindingMistakes(t *testing.T) {
 			t.Errorf("%s: got %v, want one error with %s", binding, err, want)
 		}
 	}
-	_, err := dsl.ParseBindings("b.yaml", []byte("sources: []\npartner: {}"), source.Limits{})
-	want := `b.yaml:1:1: "sources" is not supported by this version
+	_, err := dsl.ParseBindings("b.yaml", []byte("people: []\npartner: {}"), source.Limits{})
+	want := `b.yaml:1:1: "people" is not supported by this version
 b.yaml:2:1: unknown key "partner" in a bindings file; did you mean "partners"?`
 	if err == nil || err.Error() != want {
 		t.Errorf("got %v", err)

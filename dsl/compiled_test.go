@@ -149,7 +149,7 @@ func TestProcessSettings(t *testing.T) {
 	equal(t, "constants", p.Constants, map[string]expr.Value{"limit": 5000, "double": 10000, "days": 2})
 	equal(t, "starts by message", p.StartsByMessage, true)
 	equal(t, "stock's operations", p.Partners["stock"].Operations, []string{"release", "reserve"})
-	equal(t, "stock's binding", p.Partners["stock"].Binding.HTTP, "http://localhost:9001")
+	equal(t, "stock's binding", p.Partners["stock"].Binding.Settings.(*dsl.HTTPBinding).URL, "http://localhost:9001")
 	equal(t, "billing's binding", p.Partners["billing"].Binding, nil)
 	equal(t, "fault name", p.FaultName("order:late"), "po:late")
 	equal(t, "unprefixed fault name", p.FaultName("order"), "order")
