@@ -14,8 +14,7 @@ func (s *server) health(x *exchange) error {
 		return segno.ErrClosed
 	default:
 	}
-	_, err := s.engine.Counts(x.request.Context())
-	switch {
+	switch err := s.engine.Ready(x.request.Context()); {
 	case errors.Is(err, segno.ErrStore):
 		// The engine has logged it once, which is enough for a route that anybody may ask.
 		return unavailable("the store is failing")

@@ -398,5 +398,6 @@ components:
         fate: {$ref: "#/components/schemas/Fate"}
         since: *time
         instance: {type: [string, "null"]}
+        original: {type: string, description: "The message that it repeats, if it is ignored for that."}
         fault: {type: string, description: The name of the reason.}
         reason: {type: string, description: Why it is refused or dead.}

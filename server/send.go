@@ -96,6 +96,9 @@ func (s *server) awaitReply(x *exchange, id string, wait time.Duration) error {
 func (s *server) answerFault(x *exchange, id string, fault *segno.Fault) error {
 	if refusals[fault.Name] != 0 {
 		message, err := s.engine.Message(x.request.Context(), id)
+		if err == nil && message.Original != "" {
+			message, err = s.engine.Message(x.request.Context(), message.Original)
+		}
 		if err != nil {
 			return err
 		}

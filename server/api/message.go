@@ -24,6 +24,8 @@ type Message struct {
 	// Since is when it got its Fate.
 	Since    time.Time `json:"since"`
 	Instance *string   `json:"instance"`
+	// Original is the message that it repeats, if it is ignored for that.
+	Original string `json:"original,omitempty"`
 	// Fault names why it is refused or dead, and Reason says it for people.
 	Fault  string `json:"fault,omitempty"`
 	Reason string `json:"reason,omitempty"`
