@@ -127,10 +127,7 @@ If the server is unavailable for a moment, it tries again with the same idempote
 }
 
 func (f *deliveryFlags) send(ctx context.Context, r *remote, args []string) error {
-	if len(args) > 0 {
-		args = append(strings.SplitN(args[0], ".", 2), args[1:]...)
-	}
-	if len(args) < 2 {
+	if args = splitOperation(args, len(f.inputs) > 0); len(args) < 2 {
 		return usagef("send needs a process and an operation, as in 'segno send order place VALUE'")
 	}
 	d, err := f.delivery(args[0], args[1], args[2:])
@@ -144,7 +141,7 @@ func (f *deliveryFlags) send(ctx context.Context, r *remote, args []string) erro
 	case sent.Receipt != nil && !r.asJSON:
 		r.printReceipt(*sent.Receipt)
 	case sent.IsXML && r.asJSON:
-		r.stdout.document(expr.JSON(string(sent.Body)))
+		r.stdout.document(expr.JSON(strings.TrimSpace(string(sent.Body))))
 	default:
 		r.stdout.document(sent.Body)
 	}
@@ -152,6 +149,17 @@ func (f *deliveryFlags) send(ctx context.Context, r *remote, args []string) erro
 		return fmt.Errorf("the reply is the fault %s", faultText(sent.Fault.Name, sent.Fault.Message, sent.Fault.Data))
 	}
 	return nil
+}
+
+// splitOperation makes two arguments of PROCESS.OP. A process's name may have a dot too, so it leaves alone
+// a command line that is whole without that.
+func splitOperation(args []string, hasInput bool) []string {
+	if len(args) == 1 || len(args) == 2 && !hasInput {
+		if dot := strings.LastIndex(args[0], "."); dot >= 0 {
+			return append([]string{args[0][:dot], args[0][dot+1:]}, args[1:]...)
+		}
+	}
+	return args
 }
 
 func (c *console) printReceipt(receipt api.Receipt) {

@@ -45,7 +45,11 @@ func Deploy(paths []string, bind string, limits source.Limits) (Deployment, erro
 	if !s.Clean() {
 		return Deployment{}, s.Report
 	}
-	return Deployment{s.processes, merge(own)}, nil
+	if len(files) == 1 {
+		// These also serve the instances of a process that has been removed.
+		return Deployment{s.processes, own[s.processes[0]]}, nil
+	}
+	return Deployment{s.processes, apart(own)}, nil
 }
 
 // bindingsOf returns nil if their file is broken. It reads each file once.
@@ -79,26 +83,13 @@ func reportUnbound(f *source.File, p *segno.Process, bindings segno.Bindings) {
 	}
 }
 
-// merge returns the bindings that mean the same to every process. It writes each of the others into the
-// processes that it is for, so that none of them reaches the partner of another folder.
-func merge(own map[*segno.Process]segno.Bindings) segno.Bindings {
-	shared := segno.Bindings{}
-	for _, bindings := range own {
-		maps.Copy(shared, bindings)
-	}
+// apart binds each process by itself, so that none of them reaches the partner of another folder.
+func apart(own map[*segno.Process]segno.Bindings) segno.Bindings {
+	all := segno.Bindings{}
 	for p, bindings := range own {
-		for name, binding := range shared {
-			if bindings[name] != binding && (bindings[name] != nil || p.Partners[name] != nil) {
-				delete(shared, name)
-			}
+		for name, binding := range bindings {
+			all[p.Name+"/"+name] = binding
 		}
 	}
-	for p, bindings := range own {
-		for name, partner := range p.Partners {
-			if shared[name] == nil && bindings[name] != nil {
-				partner.Binding = bindings[name]
-			}
-		}
-	}
-	return shared
+	return all
 }
