@@ -96,6 +96,7 @@ func (c *compiler) check() {
 	c.checkCatches()
 	c.checkUndo()
 	c.checkIsolation()
+	c.checkScopeNames()
 	c.checkOperations()
 	c.checkAddressing()
 	c.checkKeys()

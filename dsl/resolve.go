@@ -24,6 +24,9 @@ type resolver struct {
 	setsNamed map[string]int
 	setIDs    map[string]bool
 
+	// faultWritten is true if anything may write a variable named fault.
+	faultWritten bool
+
 	// These are for explainUnknown.
 	firstDeclared map[string]source.Pos
 	noted         map[*source.Error]bool
@@ -38,6 +41,7 @@ func (c *compiler) resolve() {
 	c.inbounds = map[*Inbound]*fields{}
 	r.settings(c.written[c.process.Root])
 	r.nameActivities()
+	r.faultWritten = r.mayWrite("fault")
 	r.activity(c.process.Root)
 	for _, partner := range c.process.Partners {
 		slices.Sort(partner.Operations)

@@ -94,7 +94,7 @@ func (r *resolver) assign(k *Assign, f *fields) {
 }
 
 func (r *resolver) forEach(k *ForEach, f *fields) {
-	k.In = r.items(f.get("in"))
+	k.In = r.items(f.get("in")).AsList()
 	k.From, k.To = r.whole(f.get("from"), "from", 0), r.whole(f.get("to"), "to", 0)
 	k.Parallel = r.parallel(f.get("parallel"))
 	k.CompleteAfter = r.whole(f.get("completeAfter"), "completeAfter", 0)

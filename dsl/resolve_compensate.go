@@ -31,6 +31,10 @@ func (r *resolver) compensateTargets() {
 		case 1:
 			k.Target = found[0]
 		default:
+			if areDuplicates(found[0], found[1]) {
+				k.Target = found[0] // the mistake is reported where the name is repeated
+				continue
+			}
 			r.errorf(n.Pos, "compensate: %s is ambiguous: the scopes on lines %d and %d both have that name, which must be unique among the inner scopes",
 				shorten(n.Text), found[0].Pos.Line, found[1].Pos.Line)
 		}

@@ -14,6 +14,8 @@ import (
 // view is what an expression can see.
 type view struct {
 	declared func(name string) bool
+	// keys is expr.Context's Keys.
+	keys func(variable string) []string
 	// names are for suggestions.
 	names []string
 	// rule says what the view is, unless it is simply the variables in scope.
@@ -21,7 +23,7 @@ type view struct {
 }
 
 func (r *resolver) variablesInScope() view {
-	v := view{names: r.variables.names, declared: func(name string) bool { return r.variables.lookup(name) != nil }}
+	v := view{names: r.variables.names, keys: r.fixedKeys, declared: func(name string) bool { return r.variables.lookup(name) != nil }}
 	if r.variables.lookup("instance") == nil {
 		v.rule = "this is computed when the file is checked, and sees only the constants before it"
 	}
@@ -67,6 +69,7 @@ func compileIn[T any](r *resolver, v view, n *source.Node, compile func(*source.
 	}
 	var unknown []string
 	context := *r.context
+	context.Keys = v.keys
 	context.Declared = func(name string) bool {
 		found := v.declared(name) || r.lost.variables[name]
 		if !found && len(unknown) < listedNames && !slices.Contains(unknown, name) {

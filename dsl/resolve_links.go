@@ -104,7 +104,7 @@ func (r *resolver) joinCondition(a *Activity, f *fields, targets []*source.Node)
 	for _, name := range targets {
 		links.declare(name.Text, true)
 	}
-	a.JoinCondition = r.program(n, view{links.lookup, links.names, "a joinCondition sees only the links in its own activity's targets"})
+	a.JoinCondition = r.program(n, view{declared: links.lookup, names: links.names, rule: "a joinCondition sees only the links in its own activity's targets"})
 }
 
 // after links the named activity to a, in the nearest flow that has both inside it.

@@ -188,3 +188,28 @@ func (r *resolver) target(n *source.Node) *expr.Target {
 	}
 	return target
 }
+
+// fixedKeys returns the keys of instance and of a handler's fault, and nil for any other variable.
+func (r *resolver) fixedKeys(name string) []string {
+	switch d := r.variables.lookup(name); {
+	case d == nil:
+	case d.origin == builtIn:
+		return []string{"id"}
+	case d.origin == supplied && d.scope.Role == FaultScope && !r.faultWritten:
+		return []string{"name", "message", "data"}
+	}
+	return nil
+}
+
+// mayWrite reports whether any into, or the target of any assign, has that name in it.
+func (r *resolver) mayWrite(name string) bool {
+	names := func(e source.Entry) bool { return slices.Contains(nameWords.FindAllString(e.Key.Text, -1), name) }
+	sets := func(m *source.Node) bool { return slices.ContainsFunc(entriesOf(m), names) }
+	for a, f := range r.written {
+		_, assigns := a.Kind.(*Assign)
+		if intoName(f) == name || assigns && (sets(f.head()) || slices.ContainsFunc(itemsOf(f.head()), sets)) {
+			return true
+		}
+	}
+	return false
+}

@@ -10,7 +10,7 @@ import (
 )
 
 func validFiles(t testing.TB) []string {
-	return glob(t, "testdata/valid/*.yaml", "../testdata/cases/core/*.test.yaml")
+	return glob(t, "testdata/valid/*.yaml", "../testdata/cases/valid/*.yaml", "../testdata/cases/core/*.test.yaml")
 }
 
 // processIn reads a process file, or the process written inside a test file.

@@ -108,14 +108,14 @@ func TestTimes(t *testing.T) {
 		{`time("2030-03-31 02:30:00")`, `"2030-03-31T03:30:00+02:00"`}, {`time("2030-10-27T02:30")`, `"2030-10-27T02:30:00+02:00"`},
 		{`now() == time("2030-03-30T11:00:00Z")`, `true`}, {`now() < now() + duration("1ns")`, `true`},
 		{`let a = time("0001-01-01T00:00:00Z"); a + (now() - a) == now()`, `true`},
-		{`time("2030-02-30")`, `! is not a time`}, {`time(1)`, `! is not a time`}, {`now() + duration("P9000Y")`, `! out of range`},
+		{`time("2030-02-" + "30")`, `! is not a time`}, {`time(i)`, `! is not a time`}, {`now() + duration("P9000Y")`, `! out of range`},
 		{`now() + "1d"`, `! convert with`}, {`now() + 1`, `! cannot add`},
 
 		{`date("2023-08-14")`, `"2023-08-14T00:00:00+02:00"`}, {`date("14.08.23", "02.01.06", "Asia/Tokyo")`, `"2023-08-14T00:00:00+09:00"`},
 		{`date("Mon, 14 Aug 2023 10:00:00 GMT")`, `"2023-08-14T10:00:00Z"`}, {`date("Mon, 14 Aug 2023 10:00:00 CEST")`, `"2023-08-14T10:00:00+02:00"`},
 		{`date("Mon, 14 Aug 2023 10:00:00 PDT")`, `! the zone PDT`}, {`date("x")`, `! not a date`}, {`date("x", "2006")`, `! layout`},
 		{`now().In(timezone("America/New_York"))`, `"2030-03-30T07:00:00-04:00"`}, {`now().UTC().Local().Hour()`, `12`},
-		{`timezone("Local")`, `! IANA`}, {`timezone("localtime")`, `! IANA`}, {`now().In("Mars/Olympus")`, `! IANA`},
+		{`"Local" | trim() | timezone()`, `! IANA`}, {`"localtime" | trim() | timezone()`, `! IANA`}, {`now().In("Mars/Olympus")`, `! IANA`},
 		{`let t = now(); [t.Year(), t.Month(), t.Day(), t.Hour(), t.Minute(), t.Second(), t.Weekday(), t.YearDay()]`, `[2030,3,30,12,0,0,6,89]`},
 		{`[now().Weekday().String(), now().Month().String(), now().Format("2 Jan MST")]`, `["Saturday","March","30 Mar +0100"]`},
 		{`let t = time("1970-01-01T00:00:01.5Z"); [t.Unix(), t.UnixMilli(), t.Before(now()), t.Compare(t), t.Sub(t.Add(duration("1m")))]`, `[1,1500,true,0,"-1m"]`},
@@ -134,6 +134,6 @@ func TestDurations(t *testing.T) {
 			`[24.5,1470,88200,88200000,"25h","1d"]`},
 		{`duration("P1M") / 2`, `! fraction of a month`}, {`duration("1h") / 0`, `! division by zero`},
 		{`duration("1h") / duration("0s")`, `! division by zero`}, {`duration("1h") * 1e30`, `! too long`},
-		{`duration("soon")`, `! "soon" is not a duration`}, {`duration(5)`, `! is not a duration`},
+		{`duration(name)`, `! "Zoë" is not a duration`}, {`duration(count)`, `! is not a duration`},
 	})
 }

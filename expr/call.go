@@ -66,6 +66,9 @@ func (c *compiler) function(node ast.Node, name string, arguments []ast.Node, mi
 		return nil
 	}
 	kinds := c.parameters(node, name, b.signature, len(args))
+	if readsLiteral[name] && kinds != "" {
+		c.tryLiteral(name, kinds, arguments[0])
+	}
 	return func(e *evaluation) (Value, error) {
 		values, err := e.all(args)
 		if err == nil {
@@ -75,6 +78,24 @@ func (c *compiler) function(node ast.Node, name string, arguments []ast.Node, mi
 			return nil, err
 		}
 		return b.run(e, values)
+	}
+}
+
+// readsLiteral has the functions that only read their one argument, so that a literal can be tried at once.
+var readsLiteral = map[string]bool{"duration": true, "time": true, "timezone": true}
+
+func (c *compiler) tryLiteral(name, kinds string, argument ast.Node) {
+	v, ok := c.literal(argument, 0)
+	if !ok {
+		return
+	}
+	e, args := &evaluation{zone: orUTC(c.context.Zone)}, []Value{v}
+	err := e.admit(name, kinds, args)
+	if err == nil {
+		_, err = builtins[name].run(e, args)
+	}
+	if err != nil {
+		c.errorf(argument, "%s", AsFault(err, "").Message)
 	}
 }
 

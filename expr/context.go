@@ -1,6 +1,8 @@
 package expr
 
 import (
+	"fmt"
+	"slices"
 	"strings"
 	"time"
 )
@@ -24,8 +26,27 @@ type Context struct {
 	// is nil, none is.
 	Declared func(name string) bool
 
+	// Keys, if set, returns all the keys of a variable that is known to be a map with just those, and
+	// nil for any other. It too is asked only while compiling.
+	Keys func(variable string) []string
+
 	// Functions are extra functions, in both languages.
 	Functions map[string]func(env Env, args []Value) (Value, error)
+}
+
+// missingKey returns the mistake, if the variable is known not to have the key.
+func (c *Context) missingKey(variable, key string) *CompileError {
+	if c.Keys == nil {
+		return nil
+	}
+	keys := c.Keys(variable)
+	if keys == nil || slices.Contains(keys, key) {
+		return nil
+	}
+	return &CompileError{
+		Message: fmt.Sprintf("%s has no key %q (it has %s)", variable, abridged(key, 40), strings.Join(keys, ", ")),
+		Unknown: key, UnknownKind: UnknownKey, Choices: keys,
+	}
 }
 
 // Env is what an expression sees when it is evaluated.
@@ -62,6 +83,7 @@ const (
 	UnknownVariable UnknownKind = iota + 1
 	UnknownFunction
 	UnknownPrefix
+	UnknownKey
 )
 
 // CompileError is one mistake in an expression, a template or a target.
@@ -70,7 +92,7 @@ type CompileError struct {
 	Message     string
 	Unknown     string // the unknown name, if that is the mistake
 	UnknownKind UnknownKind
-	Choices     []string // the functions or prefixes that there are
+	Choices     []string // the functions, prefixes or keys that there are
 }
 
 func (e *CompileError) Error() string { return e.Message }

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode/utf16"
 	"unicode/utf8"
 
 	"golang.org/x/text/encoding/unicode"
@@ -218,7 +219,9 @@ func (r *jsonReader) text() (string, error) {
 			return text, nil
 		case c == '\\' && r.at+1 < len(r.data):
 			escaped = true
-			r.at++
+			if err := r.escape(); err != nil {
+				return "", err
+			}
 		case c < ' ':
 			return "", r.expected("a closing quote")
 		case c >= utf8.RuneSelf:
@@ -230,4 +233,25 @@ func (r *jsonReader) text() (string, error) {
 		}
 	}
 	return "", r.expected("a closing quote")
+}
+
+// escape moves from a backslash into its escape. It refuses half a surrogate pair, which
+// encoding/json would silently replace.
+func (r *jsonReader) escape() error {
+	const length = len(`\u0000`)
+	unit := func(at int) rune {
+		if at+length > len(r.data) || r.data[at] != '\\' || r.data[at+1] != 'u' {
+			return 0
+		}
+		n, _ := strconv.ParseUint(string(r.data[at+2:at+length]), 16, 16) // bad digits are reported later
+		return rune(n)
+	}
+	if first := unit(r.at); utf16.IsSurrogate(first) {
+		if utf16.DecodeRune(first, unit(r.at+length)) == utf8.RuneError {
+			return r.errorf("%s is half of a surrogate pair, and no character", r.data[r.at:r.at+length])
+		}
+		r.at += length
+	}
+	r.at++
+	return nil
 }

@@ -136,7 +136,7 @@ func CompileText(text string, c *Context) (*Template, error) {
 	case len(segments) > 1:
 		return computed(func(env Env) (Value, error) { return interpolate(env, segments, programs) }), nil
 	case segments[0].hole:
-		return computed(programs[0].Eval), nil
+		return &Template{eval: programs[0].Eval, xpath: programs[0].xpath}, nil
 	}
 	return Constant(segments[0].text), nil
 }

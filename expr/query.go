@@ -75,7 +75,7 @@ func (c *compiler) xpathArgument(function string, node ast.Node) func(*evaluatio
 		x    *xpathProgram
 	}
 	var latest atomic.Pointer[compiled]
-	context.Declared = nil // Env.Variable will say otherwise
+	context.Declared, context.Keys = nil, nil // Env.Variable will say otherwise
 	argument := c.compile(node)
 	return func(e *evaluation) (*xpathProgram, Env, error) {
 		v, err := argument(e)
@@ -105,6 +105,12 @@ func (c *compiler) literalXPath(literal *ast.StringNode) *xpathProgram {
 	}
 	context := *c.context
 	context.Declared = func(name string) bool { return isLocal(name) || c.context.Declared(name) }
+	context.Keys = func(name string) []string {
+		if isLocal(name) || c.context.Keys == nil {
+			return nil
+		}
+		return c.context.Keys(name)
+	}
 	x, err := compileXPath(literal.Value, &context)
 	if err != nil {
 		start := c.offset(literal.Location().From)

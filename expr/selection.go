@@ -61,6 +61,9 @@ func (c *compiler) member(node *ast.MemberNode, missing tolerance) evaluator {
 		return c.name(name, name.Value)
 	}
 	base, tolerant := c.step(node.Node, node.Optional, missing)
+	if !tolerant {
+		c.checkKey(node)
+	}
 	property, s := c.compile(node.Property), c.syntax
 	return func(e *evaluation) (Value, error) {
 		from, err := base(e)
@@ -76,6 +79,21 @@ func (c *compiler) member(node *ast.MemberNode, missing tolerance) evaluator {
 			return v, err
 		}
 		return nil, notFound(s.path(node.Node), from, key)
+	}
+}
+
+// checkKey reports a key that is written out, and that its variable is known not to have.
+func (c *compiler) checkKey(node *ast.MemberNode) {
+	variable, isName := node.Node.(*ast.IdentifierNode)
+	key, isText := node.Property.(*ast.StringNode)
+	if !isName || !isText {
+		return
+	}
+	if _, hidden := slotOf(c.locals, variable.Value); hidden {
+		return
+	}
+	if err := c.context.missingKey(variable.Value, key.Value); err != nil {
+		c.report(key, err)
 	}
 }
 

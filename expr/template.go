@@ -9,6 +9,7 @@ import (
 type Template struct {
 	value Value
 	eval  func(Env) (Value, error) // nil if there are no holes
+	xpath *xpathProgram            // if the template is one hole of XPath and nothing else
 }
 
 // Constant returns the template that is always v.
@@ -30,6 +31,15 @@ func (t *Template) Literal() (Value, bool) {
 		return nil, true
 	}
 	return t.value, t.eval == nil
+}
+
+// AsList returns t for a place that takes a list. If t is one hole of XPath, the nodes that it selects are
+// then a list, however many they are.
+func (t *Template) AsList() *Template {
+	if t == nil || t.xpath == nil {
+		return t
+	}
+	return computed(t.xpath.list)
 }
 
 // ListOf returns the template of a list of those items.

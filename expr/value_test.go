@@ -174,6 +174,8 @@ func TestParseJSON(t *testing.T) {
 	}
 	for text, want := range map[string]string{
 		``: "is empty", `[`: "text ends", `[1, ]`: "no comma after the last", `[NaN]`: "no NaN", `1 // a`: "no comments",
+		`["a\ud800"]`: `column 4: \ud800 is half`, `"\udc00\ud800"`: "column 2: \\udc00", `{"\uD83D\u0041":1}`: "surrogate",
+		`"\ud83d\ude00\ude00"`: "column 14", `"\ud800`: "surrogate", `"\\ud800`: "closing quote", `"\ud8zz"`: "escape",
 		`{'a': 1}`: "only quote", "```json": "code fence",
 		`[1,]`: "column 4: expected a value", `[,1]`: "expected a value", `{"a":1,}`: "expected a key", `[1 2]`: "','",
 		"{\"a\":1,\n \"a\":2}": `line 2, column 2: duplicate key "a"`, `{} x`: "nothing after", `{'a':1}`: "double quotes",

@@ -32,21 +32,29 @@ func compileXPathExpression(text string, c *Context) (*xpathProgram, error) {
 
 func newXPathProgram(text string, c *Context, noContext bool) (*xpathProgram, error) {
 	x := &xpathProgram{source: text, functions: c.Functions, references: map[string][]string{}}
+	var all CompileErrors
 	compiled, err := xpath.Compile(text, xpath.Options{
 		Namespaces: c.Namespaces,
 		NoContext:  noContext,
 		Function:   x.arity,
 		Variable: func(name string) bool {
 			reference := resolveReference(name, c.Declared)
+			if len(reference) > 1 && x.references[name] == nil {
+				if missing := c.missingKey(reference[0], reference[1]); missing != nil {
+					missing.Offset = max(0, strings.Index(text, "$"+name))
+					all = append(all, missing)
+				}
+			}
 			x.references[name] = reference
 			return reference != nil
 		},
 	})
-	if mistakes, ok := errors.AsType[xpath.Errors](err); ok {
-		all := make(CompileErrors, len(mistakes))
-		for i, mistake := range mistakes {
-			all[i] = xpathCompileError(mistake, c)
-		}
+	mistakes, _ := errors.AsType[xpath.Errors](err)
+	for _, mistake := range mistakes {
+		all = append(all, xpathCompileError(mistake, c))
+	}
+	if all != nil {
+		slices.SortStableFunc(all, func(a, b *CompileError) int { return a.Offset - b.Offset })
 		return nil, all
 	}
 	x.expr = compiled

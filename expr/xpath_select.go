@@ -39,6 +39,16 @@ func (x *xpathProgram) runAlone(env Env, shape xpathShape) (Value, error) {
 // eval computes a whole expression of LanguageXPath.
 func (x *xpathProgram) eval(env Env) (Value, error) { return x.run(env, x.expr.Pass, fromXPath) }
 
+// list is eval where a list is wanted.
+func (x *xpathProgram) list(env Env) (Value, error) {
+	return x.run(env, x.expr.Pass, func(result xpath.Value) (Value, error) {
+		if nodes, ok := result.(xpath.NodeSet); ok {
+			return nodeValues(nodes), nil
+		}
+		return fromXPath(result)
+	})
+}
+
 // test computes a condition of LanguageXPath.
 func (x *xpathProgram) test(env Env) (bool, error) {
 	v, err := x.runAlone(env, func(result xpath.Value) (Value, error) { return xpath.Boolean(result), nil })

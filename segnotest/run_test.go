@@ -8,4 +8,6 @@ import (
 
 func TestCoreCases(t *testing.T) { segnotest.Run(t, "../testdata/cases/core") }
 
+func TestLanguageCases(t *testing.T) { segnotest.Run(t, "../testdata/cases/language") }
+
 func TestFormsThatPass(t *testing.T) { segnotest.Run(t, "testdata/pass") }

@@ -146,6 +146,13 @@ func (b *builder) entries(y *yaml.Node, depth int, inFlow bool) []Entry {
 		if key.Kind == Bool && k.Kind == yaml.ScalarNode && key.Text != k.Value {
 			key = &Node{Kind: Bool, Pos: key.Pos, Text: k.Value, Plain: true}
 		}
+		if inFlow && !b.stopped && k.Kind == yaml.ScalarNode && isEmpty(y.Content[i+1]) {
+			value.noColon = !b.colonFollows(key)
+			// In {a:} yaml.v3 takes the colon for part of the key, which YAML 1.2 does not.
+			if name, ok := strings.CutSuffix(key.Text, ":"); ok && key.Plain && value.noColon {
+				key, value.noColon = &Node{Kind: plainKind(name), Pos: key.Pos, Text: name, Plain: true, inFlow: true}, false
+			}
+		}
 		pos := b.pos(k.Line, k.Column)
 		switch line, repeated := lines[key.Text]; {
 		case b.stopped:
@@ -174,6 +181,17 @@ func (b *builder) entries(y *yaml.Node, depth int, inFlow bool) []Entry {
 		}
 	}
 	return append(all, written[merge+1:]...)
+}
+
+// colonFollows tells {a: } from {a}, which yaml.v3 reads alike.
+func (b *builder) colonFollows(key *Node) bool {
+	pos := b.PosIn(key, len(key.Text))
+	end := b.offsetOf(pos.Line, pos.Col)
+	if key.style != 0 && b.at(end) == key.style {
+		end++
+	}
+	next := b.at(b.scanner.tokenFrom(end))
+	return next != ',' && next != '}'
 }
 
 // merged returns the maps that a << entry names.

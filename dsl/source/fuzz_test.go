@@ -30,7 +30,9 @@ func sameTree(n *Node, y *yaml.Node) bool {
 	case yaml.MappingNode:
 		same := n.Kind == Map && 2*len(n.Entries) == len(y.Content)
 		for i := 0; same && i < len(n.Entries); i++ {
-			same = sameTree(n.Entries[i].Key, y.Content[2*i]) && sameTree(n.Entries[i].Value, y.Content[2*i+1])
+			entry, key, value := n.Entries[i], y.Content[2*i], y.Content[2*i+1]
+			keptColon := y.Style&yaml.FlowStyle != 0 && key.Style == 0 && isEmpty(value) && key.Value == entry.Key.Text+":" // yaml.v3 misreads {a:}
+			same = (keptColon || sameTree(entry.Key, key)) && sameTree(entry.Value, value)
 		}
 		return same
 	}

@@ -38,8 +38,9 @@ type Node struct {
 	// Entries are in written order. Each key is a scalar, and no two have the same Text.
 	Entries []Entry
 
-	style  rune // the quote around a scalar, '|' for either kind of block, or 0
-	inFlow bool // it stands inside {} or []
+	style   rune // the quote around a scalar, '|' for either kind of block, or 0
+	inFlow  bool // it stands inside {} or []
+	noColon bool // it is the null of a key that stands alone inside {}
 }
 
 // Entry is a key of a map, and its value.

@@ -2,6 +2,7 @@ package source
 
 import (
 	"errors"
+	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -41,10 +42,13 @@ func (f *File) Template(n *Node, c *expr.Context, names []string) *expr.Template
 		}
 		return expr.ListOf(items)
 	case Map:
-		if n.Get("$xml") != nil {
+		kept := f.withoutLoneKeys(n)
+		if n.Get("$xml") == nil {
+			return f.mapTemplate(kept, c, names)
+		}
+		if len(kept.Entries) == len(n.Entries) { // else the XML is cut short
 			return f.xmlTemplate(n, c, names)
 		}
-		return f.mapTemplate(n, c, names)
 	}
 	return expr.Constant(nil)
 }
@@ -56,6 +60,25 @@ func (f *File) compiled(n *Node, compile func(string, *expr.Context) (*expr.Temp
 		return expr.Constant(nil)
 	}
 	return t
+}
+
+// withoutLoneKeys reports and leaves out the entries with no colon, which are mostly text that a comma has cut.
+func (f *File) withoutLoneKeys(n *Node) *Node {
+	kept := *n
+	kept.Entries = make([]Entry, 0, len(n.Entries))
+	for i, entry := range n.Entries {
+		switch key := entry.Key; {
+		case !entry.Value.noColon:
+			kept.Entries = append(kept.Entries, entry)
+		case i > 0 && n.Entries[i-1].Value.noColon: // more of the same text
+		case strings.Contains(key.Text, ":"):
+			f.Errorf(key.Pos, "%q is read as a key with no value: put a space after the colon, or put the text in quotes", shorten(key.Text, maxQuoted))
+		default:
+			f.Errorf(key.Pos, "%q has no colon, and is read as a key: inside {} a comma ends a value, so put the text in quotes", shorten(key.Text, maxQuoted)).
+				Suggestion = "for a key whose value is null, write " + shorten(key.Text, maxQuoted) + ": null"
+		}
+	}
+	return &kept
 }
 
 func (f *File) mapTemplate(n *Node, c *expr.Context, names []string) *expr.Template {
@@ -84,17 +107,30 @@ func (f *File) xmlTemplate(n *Node, c *expr.Context, names []string) *expr.Templ
 	return f.compiled(xml, expr.CompileXML, c, names)
 }
 
-// reportBareExpression reports unquoted text that is an expression over variables in scope.
+// startsWithCall allows no space before the bracket, since "round (2)" is prose.
+var startsWithCall = regexp.MustCompile(`^[A-Za-z][\w-]*\(`)
+
+// mentionsVariable is true of little text, and is cheaper to see than whether the text compiles.
+func mentionsVariable(text string, c *expr.Context) bool {
+	if c.Language == expr.LanguageXPath {
+		return strings.Contains(text, "$")
+	}
+	words := strings.FieldsFunc(text, func(r rune) bool { return r != '_' && !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+	return slices.ContainsFunc(words, c.Declared)
+}
+
+// reportBareExpression reports unquoted text that is an expression over variables in scope, or a call of a function.
 func (f *File) reportBareExpression(n *Node, c *expr.Context) bool {
 	if !n.Plain || c.Declared == nil {
 		return false
 	}
-	// Most text names no variable, and that is cheaper to see than to compile it.
-	words := strings.FieldsFunc(n.Text, func(r rune) bool { return r != '_' && !unicode.IsLetter(r) && !unicode.IsDigit(r) })
-	if c.Language == expr.LanguageXPath && !strings.Contains(n.Text, "$") || c.Language == expr.LanguageExpr && !slices.ContainsFunc(words, c.Declared) {
+	call := startsWithCall.MatchString(n.Text)
+	if !call && !mentionsVariable(n.Text, c) {
 		return false
 	}
-	if p, err := expr.Compile(n.Text, c); err != nil || len(p.Variables()) == 0 {
+	lenient := *c
+	lenient.Keys = nil // with a wrong key it is still meant as an expression
+	if p, err := expr.Compile(n.Text, &lenient); err != nil || !call && len(p.Variables()) == 0 {
 		return false
 	}
 	hole := "${" + shorten(n.Text, maxQuoted) + "}"

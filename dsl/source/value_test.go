@@ -18,11 +18,14 @@ func context(language expr.Language) *expr.Context {
 
 func TestTemplateValues(t *testing.T) {
 	for text, want := range map[string]string{
-		"{b: [10.50, NO, ~, True], a: '${total + 1}', $$: 1}":                                                          `{"$$":1,"a":2,"b":[10.50,"NO",null,true]}`,
-		"- Order ${order.id}\n- $${total}\n- {'$${k}': 1}":                                                             `["Order 7","${total}",{"${k}":1}]`,
-		`$xml: <a id="${order.id}">x</a>`:                                                                              `"<a id=\"7\">x</a>"`,
-		"- 'order.id'\n- \"total\"\n- |-\n  total\n- total + ${1}":                                                     `["order.id","total","total","total + 1"]`,
-		"[order shipped, order in progress, the total, total!, order-form, other.id, 1 + 1, now(), order@example.com]": `["order shipped","order in progress","the total","total!","order-form","other.id","1 + 1","now()","order@example.com"]`,
+		"{b: [10.50, NO, ~, True], a: '${total + 1}', $$: 1}": `{"$$":1,"a":2,"b":[10.50,"NO",null,true]}`,
+		"- Order ${order.id}\n- $${total}\n- {'$${k}': 1}":    `["Order 7","${total}",{"${k}":1}]`,
+		"{a: , 'b' : , \"c\\n\":, é e: # note\n , f: }":       `{"a":null,"b":null,"c\n":null,"f":null,"é e":null}`,
+		"[round (2), 'now()', f(1), max(3) retries]":          `["round (2)","now()","f(1)","max(3) retries"]`,
+		"{a:, b:}":                        `{"a":null,"b":null}`,
+		`$xml: <a id="${order.id}">x</a>`: `"<a id=\"7\">x</a>"`,
+		"- 'order.id'\n- \"total\"\n- |-\n  total\n- total + ${1}":                                                       `["order.id","total","total","total + 1"]`,
+		"[order shipped, order in progress, the total, total!, order-form, other.id, 1 + 1, date(s), order@example.com]": `["order shipped","order in progress","the total","total!","order-form","other.id","1 + 1","date(s)","order@example.com"]`,
 	} {
 		f := read(text)
 		value, err := f.Template(f.Root, context(expr.LanguageExpr), inScope).Eval(expr.Variables{Values: scope})
@@ -36,6 +39,13 @@ func TestTemplateValues(t *testing.T) {
 func TestTemplateErrors(t *testing.T) {
 	for text, want := range map[string][]string{
 		"with: order.id":                           {"1:7 ${order.id}"},
+		"{a: Hello, world, price: 1,50}":           {"1:12 quotes", "1:28 quotes"},
+		"{a: x, y z, 'w' }":                        {"1:8 quotes"},
+		"{a: x, \"y\" # b: c\n}":                   {"1:8 quotes"},
+		"{a:1}":                                    {"1:2 space"},
+		"{$xml: <a>1,2</a>}":                       {"1:13 quotes"},
+		"n: now()":                                 {"1:4 ${now()}"},
+		`n: now() + duration("1d")`:                {"1:4 ${now() +"},
 		"with: order":                              {"1:7 quote"},
 		"total: total + 1":                         {"1:8 ${total + 1}"},
 		"with: {ids: [order.id]}":                  {`1:14 "${order.id}"`},
@@ -57,9 +67,9 @@ func TestTemplateErrors(t *testing.T) {
 }
 
 func TestBareExpressionInXPath(t *testing.T) {
-	f := read("- order\n- order/id\n- $order/id\n- costs $5")
+	f := read("- order\n- order/id\n- $order/id\n- costs $5\n- now()\n- text()")
 	f.Template(f.Root, context(expr.LanguageXPath), inScope)
-	wantErrors(t, f, "3:3 ${$order/id}")
+	wantErrors(t, f, "3:3 ${$order/id}", "5:3 ${now()}")
 }
 
 func TestProgram(t *testing.T) {

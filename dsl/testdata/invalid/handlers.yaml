@@ -39,7 +39,7 @@ do:
       - {invoke: p.x, name: plain}
       - {wait: 1s, name: pause}
       - {scope: twin, do: [{scope: deep, do: [empty]}]}
-      - {scope: twin, do: [empty]}
+      - {forEach: i, in: [1], do: [{scope: twin, do: [empty]}]}
   - forEach: i
     in: [1]
     faultHandlers:

@@ -45,7 +45,6 @@ do:
         do: [{invoke: p.x, name: inLoop, compensationHandler: [empty]}]
       - {scope: first, name: second, do: [empty]}
       - {scope: twin, do: [empty]}
-      - {scope: twin, do: [empty]}
   - flow:
       - scope:
         faultHandlers: [catchAll: [{empty: , sources: [failed]}]]

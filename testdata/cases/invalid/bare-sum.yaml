@@ -1,0 +1,7 @@
+# Refused: bare sum.
+segno: 1
+process: bare-sum
+variables: {total: 0}
+do:
+  - assign:
+      total: total + 1   # error: ${total + 1}

@@ -1,0 +1,5 @@
+# Refused: fault prefix.
+segno: 1
+process: fault-prefix
+do:
+  - throw: zz:bad   # error: zz

@@ -1,0 +1,5 @@
+# Refused: unknown function.
+segno: 1
+process: unknown-function
+do:
+  - log: ${lenn(input)}   # error: len

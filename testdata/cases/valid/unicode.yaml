@@ -1,0 +1,5 @@
+# Unusual but valid: unicode.
+segno: 1
+process: unicode
+variables: {größe: 1}
+do: [log: "${größe}"]
