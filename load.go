@@ -37,16 +37,29 @@ func LoadFS(fsys fs.FS, file string) (*Process, error) { return Loader{FS: fsys}
 // Parse checks a process that uses no other file. Errors call it by the name.
 func Parse(name string, yaml []byte) (*Process, error) { return dsl.Parse(name, yaml, dsl.Options{}) }
 
-// LoadBindings reads a bindings file.
+// LoadBindings reads the partners of a bindings file.
 func LoadBindings(file string) (Bindings, error) { return Loader{}.LoadBindings(file) }
 
-// LoadBindings reads a bindings file.
+// LoadBindings reads the partners of a bindings file.
 func (l Loader) LoadBindings(file string) (Bindings, error) {
+	read, err := l.LoadBindingsFile(file)
+	if err != nil {
+		return nil, err
+	}
+	return read.Partners, nil
+}
+
+// LoadBindingsFile reads a bindings file, with its sources, which package sources runs.
+func (l Loader) LoadBindingsFile(file string) (*dsl.BindingsFile, error) {
 	data, err := l.ReadFile(file)
 	if err != nil {
 		return nil, err
 	}
-	return dsl.ParseBindings(file, data, l.Limits)
+	parsed, err := dsl.ParseBindings(file, data, l.Limits)
+	if err != nil {
+		return nil, err
+	}
+	return parsed.Partners, nil
 }
 
 // Load reads and checks a process file.
