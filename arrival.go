@@ -1,6 +1,7 @@
 package segno
 
 import (
+	"context"
 	"fmt"
 	"slices"
 
@@ -21,6 +22,8 @@ type arrival struct {
 	examination
 	// refusal is what to tell the sender, if the message is not accepted.
 	refusal error
+	// again, if set by a job that has done nothing with the message, must be called before that job is run again.
+	again func()
 }
 
 // examination is what one version makes of a message.
@@ -33,32 +36,53 @@ type examination struct {
 }
 
 // prepare does on the sender's goroutine all that needs no store, which for a large message is most of the work.
-func (a *arrival) prepare(e *Engine, message any) error {
+func (a *arrival) prepare(e *Engine, data any) error {
 	m := &a.message
 	if a.instance != nil {
 		m.Instance, m.Address = parseID(*a.instance), string(correlation.Address(*a.instance))
 	}
-	if a.body, a.unfit = e.config.Limits.carry(message, "the message"); a.unfit == nil {
+	if a.body, a.unfit = e.config.Limits.carry(data, "the message"); a.unfit == nil {
 		m.Body = payload{value: a.body}.encode()
 	}
-	m.Arrived = e.now()
-	a.consult(e.catalog.Load())
+	if a.unreadable != nil {
+		a.unfit = expr.Faultf(expr.InvalidMessage, "the message cannot be read: %v", a.unreadable)
+	}
+	if m.Arrived = e.now(); m.Operation != "" {
+		a.consult(e.catalog.Load())
+	}
 	return a.refusal
 }
 
-// consult examines the message by a catalog, and reports whether that has its operation.
-func (a *arrival) consult(c *catalog) bool {
+// run runs a job until it has had the message examined by the right version. That can be slow, so it is never done on the runner.
+func (a *arrival) run(ctx context.Context, e *Engine, job func(*batch) error) (Receipt, error) {
+	for a.refusal == nil {
+		if err := e.do(ctx, job); err != nil {
+			return Receipt{}, err
+		}
+		again := a.again
+		if again == nil {
+			break
+		}
+		a.again = nil
+		again()
+	}
+	if a.message.Fate == "" {
+		return Receipt{}, a.refusal
+	}
+	return receiptOf(a.message), a.refusal
+}
+
+func (a *arrival) consult(c *catalog) {
 	m := &a.message
 	d := c.receiver(m.Process, m.Operation)
 	if d == nil {
 		a.refusal = c.missing(m.Process, m.Operation)
-		return false
+		return
 	}
 	a.catalog = c
 	if a.examine(d); a.unfit == nil {
 		c.rekey(m, a.body, a.keys)
 	}
-	return true
 }
 
 func (a *arrival) examine(d *deployment) {
@@ -67,54 +91,86 @@ func (a *arrival) examine(d *deployment) {
 	}
 	op := d.Operations[a.message.Operation]
 	subject := correlation.Subject{Process: d.Process, Body: a.body, Time: a.message.Arrived}
-	wanted, id, invalid := subject.Screen(op)
-	if a.unwanted, a.invalid = !wanted && invalid == nil, invalid; wanted {
-		a.keys, a.invalid = subject.Admit(op, a.instance != nil)
+	wanted, id := true, ""
+	if a.message.Fate != Dead {
+		wanted, id, a.invalid = subject.Screen(op)
+	}
+	if a.unwanted = !wanted && a.invalid == nil; wanted {
+		a.keys, a.invalid = subject.Admit(op, a.message.Address != "")
 	}
 	if id != "" {
 		a.examination.identity = identityOf("id", id)
 	}
 }
 
-// accept gives the message its fate.
+// locate finds the message's instance, if it has one. It sets again if the message must be examined anew.
+func (a *arrival) locate(b *batch) (*active, error) {
+	m := &a.message
+	if c := b.catalog; c != a.catalog {
+		a.again = func() { a.consult(c) }
+		return nil, nil
+	}
+	b.arriving.id, b.arriving.body = m.ID, a.body
+	holder, err := b.holderAfterTimers(m, b.now())
+	if d := b.governing(m, holder); d != a.version {
+		a.again = func() { a.examine(d) }
+	}
+	return holder, err
+}
+
+// accept gives the message its fate, and moves its source's mark unless it is to come again.
 func (a *arrival) accept(b *batch) error {
 	m := &a.message
 	m.Arrived = b.now()
-	sendersKey := a.settings.identity(m.Operation)
-	if original, err := b.original(m, sendersKey); original.ID != 0 || err != nil {
+	original, err := b.original(m, a.settings.identity(m.Operation), a.lasting)
+	switch {
+	case err != nil:
+	case original.ID != 0:
 		*m = original
+	case m.Operation == "":
+		err = a.start(b)
+	default:
+		err = a.route(b)
+	}
+	if err != nil || a.mark == "" || m.Fate == "" {
 		return err
 	}
-	if a.catalog != b.catalog {
-		if !a.consult(b.catalog) {
-			return nil
-		}
-	}
+	return b.tx.PutMark(a.markName, a.mark)
+}
+
+func (a *arrival) route(b *batch) error {
+	m := &a.message
 	m.ID = b.messages.next(m.Arrived)
-	b.arriving.id, b.arriving.body = m.ID, a.body
-	holder, err := b.holderAfterTimers(m, m.Arrived)
-	if err != nil {
+	holder, err := a.locate(b)
+	if err != nil || a.again != nil {
 		return err
 	}
-	if d := b.governing(m, holder); d != a.version {
-		a.examine(d)
-	}
+	sendersKey := a.settings.identity(m.Operation)
 	m.Request, m.Identities = a.version.Operations[m.Operation].Request, identities(sendersKey)
 	if ignored, err := a.ignore(b); ignored || err != nil {
 		return err
 	}
-	r := routing{route: correlation.ToRefusal, reason: a.invalid}
-	if a.invalid == nil {
-		r = b.decide(m, holder, false)
-	}
+	r := a.decide(b, holder)
 	if full, err := b.full(m, r); full || err != nil {
 		a.refusal = fmt.Errorf("%w for %s", ErrTooManyHeld, m.Operation)
 		return err
 	}
-	if m.Identities = identities(sendersKey, a.examination.identity); r.route == correlation.ToRefusal {
+	switch {
+	case r.route != correlation.ToRefusal:
+		m.Identities = identities(sendersKey, a.examination.identity)
+	case a.keepRefused:
+		r.route = correlation.ToDead
+	default:
 		a.refusal, m.Identities = r.reason, nil
 	}
 	return b.followToRest(m, r)
+}
+
+func (a *arrival) decide(b *batch, holder *active) routing {
+	if a.invalid != nil {
+		return routing{route: correlation.ToRefusal, reason: a.invalid}
+	}
+	return b.decide(&a.message, holder, false)
 }
 
 func identities(all ...string) []string {
@@ -131,20 +187,20 @@ func (a *arrival) ignore(b *batch) (bool, error) {
 		b.setFate(m, Ignored)
 		return true, b.answer(m, payload{})
 	}
-	original, err := b.original(m, a.examination.identity)
+	original, err := b.original(m, a.examination.identity, false)
 	if err != nil || original.ID == 0 {
 		return false, err
 	}
 	return true, b.ignoreRepeat(m, &original)
 }
 
-// original returns the message of the last 7 days that was accepted with an identity, or the zero Message.
-func (b *batch) original(m *store.Message, identity string) (store.Message, error) {
+// original returns the message that was accepted with an identity, in the last 7 days unless that is lasting, or the zero Message.
+func (b *batch) original(m *store.Message, identity string, lasting bool) (store.Message, error) {
 	if identity == "" {
 		return store.Message{}, nil
 	}
 	original, err := b.tx.Original(m.Process, identity)
-	if err != nil || original.Fate == Refused || m.Arrived.Sub(original.Arrived) > correlation.RepeatWindow {
+	if err != nil || original.Fate == Refused || !lasting && m.Arrived.Sub(original.Arrived) > correlation.RepeatWindow {
 		return store.Message{}, err
 	}
 	return original, nil

@@ -30,10 +30,11 @@ type target struct {
 // binder binds the partners of a catalog's versions. Bindings are today's: an old version takes the
 // default binding of the current one, and its own only if the current one has no such partner.
 type binder struct {
-	config   *Config
+	*Engine
 	bindings Bindings
-	catalog  *catalog
-	built    map[*dsl.Binding]partner.Partner
+	// catalog hides the engine's, which it is to replace.
+	catalog *catalog
+	built   map[*dsl.Binding]partner.Partner
 }
 
 // bind binds a version, and returns what it could not.
@@ -75,7 +76,11 @@ func (b *binder) target(d *deployment, p *dsl.Partner, operation string) target 
 	case binding == nil:
 		t.unbound = fmt.Errorf("%s: the partner %s is not bound, so %s.%s cannot be called", p.Pos, p.Name, p.Name, operation)
 	default:
-		t.partner, t.unbound = b.build(binding, d)
+		if other, ok := binding.Settings.(*dsl.ProcessBinding); ok {
+			t.partner, t.unbound = b.bindProcess(binding, other.Process, operation)
+		} else {
+			t.partner, t.unbound = b.build(binding, d)
+		}
 	}
 	return t
 }
@@ -84,7 +89,7 @@ func (b *binder) build(binding *dsl.Binding, d *deployment) (partner.Partner, er
 	if built := b.built[binding]; built != nil {
 		return built, nil
 	}
-	built, err := bindings.Build(binding, bindings.Site{Zone: d.Zone, Getenv: os.LookupEnv})
+	built, err := bindings.Build(binding, bindings.Site{Zone: d.Zone, Getenv: os.LookupEnv, Drivers: b.config.Drivers})
 	if err != nil {
 		return nil, err
 	}

@@ -27,8 +27,10 @@ type switchboard struct {
 	due    heap.Heap[*outgoing]
 	// working counts the calls that a partner is working on.
 	working int
-	lanes   []*lane
-	refills int
+	// parkings has those of them that are handovers waiting for a reply, with the id of the request.
+	parkings map[context.Context]int64
+	lanes    []*lane
+	refills  int
 	// draining is true once no more calls may start.
 	draining bool
 }
@@ -51,6 +53,7 @@ type outgoing struct {
 	repeated bool
 	// cancel is set while a partner is working on it.
 	cancel context.CancelFunc
+	ctx    context.Context
 	span   trace.Span
 
 	// At due, outcome happens. Until the partner answers, that is the timeout.
@@ -150,6 +153,7 @@ func (s *switchboard) start(o *outgoing) {
 	s.expect(o, now.Add(o.call.Timeout))
 	s.working++
 	ctx, o.cancel = context.WithCancel(ctx)
+	o.ctx = ctx
 	go func() {
 		outcome := s.outcomeOf(o, func() (expr.Value, error) { return t.partner.Call(ctx, o.call) })
 		// The error of a call that Close cancelled is no outcome: the next engine must make it again.
@@ -211,6 +215,7 @@ func (s *switchboard) stopWorking(o *outgoing) {
 	if o.cancel != nil {
 		o.cancel()
 		o.cancel = nil
+		delete(s.parkings, o.ctx)
 		s.working--
 	}
 }

@@ -73,7 +73,7 @@ func (b *batch) adopt(c *catalog) error {
 }
 
 func (d *deployer) bind(b *batch, c *catalog) error {
-	binder := &binder{config: &b.config, bindings: d.bindings, catalog: c, built: map[*dsl.Binding]partner.Partner{}}
+	binder := &binder{Engine: b.Engine, bindings: d.bindings, catalog: c, built: map[*dsl.Binding]partner.Partner{}}
 	var errs []error
 	for _, name := range slices.Sorted(maps.Keys(c.families)) {
 		for _, version := range c.families[name].versions {

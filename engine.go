@@ -22,6 +22,7 @@ import (
 	"go.opentelemetry.io/otel/trace"
 	"go.opentelemetry.io/otel/trace/noop"
 
+	"github.com/segno/segno/bindings"
 	"github.com/segno/segno/store"
 )
 
@@ -43,7 +44,9 @@ type Config struct {
 	// Partners override Bindings, which override the bindings written in a process.
 	Partners Partners
 	Bindings Bindings
-	Limits   Limits
+	// Drivers build the kinds of binding whose libraries this package does not link, such as nats.
+	Drivers []bindings.Driver
+	Limits  Limits
 	// Retain is how long ended instances, and messages that are neither held nor dead, are kept. Zero is for ever.
 	Retain time.Duration
 

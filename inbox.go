@@ -18,6 +18,7 @@ type inbox struct {
 type post struct {
 	jobs     []*job
 	returns  []returned
+	parked   []parking
 	settlers []chan<- time.Time
 	drain    bool
 }
@@ -88,6 +89,12 @@ func (w *waiters[T]) add(id int64) (news <-chan T, remove func()) {
 			delete(w.byID, id)
 		}
 	}
+}
+
+func (w *waiters[T]) has(id int64) bool {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	return len(w.byID[id]) > 0
 }
 
 // tell gives each who waits for the id a copy of the news of their own.

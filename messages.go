@@ -88,39 +88,65 @@ func describeMessage(m store.Message) (Message, error) {
 }
 
 // Resend sends a dead message again, under the same id. If it would be refused, it stays dead, and the error is the *Fault.
-func (e *Engine) Resend(ctx context.Context, id string) (receipt Receipt, err error) {
-	var refusal error
-	err = e.do(ctx, func(b *batch) error {
-		m, err := b.tx.Message(parseID(id))
-		if errors.Is(err, ErrNotFound) {
-			refusal = about("message", id, err)
-			return nil
-		}
-		if err == nil {
-			refusal, err = b.resend(&m)
-			receipt = receiptOf(m)
-		}
+func (e *Engine) Resend(ctx context.Context, id string) (Receipt, error) {
+	a := &arrival{}
+	err := e.view(ctx, func(r store.Reader) (err error) {
+		a.message, err = r.Message(parseID(id))
 		return err
 	})
-	return receipt, cmp.Or(err, refusal)
+	if err == nil {
+		err = a.reopen(e)
+	}
+	if err != nil {
+		return Receipt{}, about("message", id, err)
+	}
+	return a.run(ctx, e, a.resend)
 }
 
-func (b *batch) resend(m *store.Message) (refusal, err error) {
+// reopen prepares a stored message as one that arrives.
+func (a *arrival) reopen(e *Engine) error {
+	m := &a.message
+	if err := deadOnly(m); err != nil {
+		return err
+	}
+	if m.Body == nil {
+		return fmt.Errorf("to send the message again is %w: it was too large to keep", ErrNotAllowed)
+	}
+	body, err := decodePayload(m.Body)
+	if a.body = body.value; err == nil && m.Operation != "" {
+		a.consult(e.catalog.Load())
+	}
+	return cmp.Or(err, a.refusal)
+}
+
+func deadOnly(m *store.Message) error {
 	if m.Fate != Dead {
-		return fmt.Errorf("to send the message again is %w: it is %s, not dead", ErrNotAllowed, m.Fate), nil
+		return fmt.Errorf("to send the message again is %w: it is %s, not dead", ErrNotAllowed, m.Fate)
 	}
-	body, err := b.body(m)
-	if err != nil {
-		return fmt.Errorf("the message cannot be read: %w", err), nil
+	return nil
+}
+
+func (a *arrival) resend(b *batch) error {
+	// Somebody else may have sent it meanwhile.
+	stored, err := b.tx.Message(a.message.ID)
+	if errors.Is(err, ErrNotFound) {
+		a.refusal = err
+		return nil
 	}
-	b.catalog.rekey(m, body, nil)
-	holder, err := b.holderAfterTimers(m, b.now())
-	if err != nil {
-		return nil, err
+	if a.refusal = deadOnly(&stored); err != nil || stored.Fate != Dead {
+		return err
 	}
-	r := b.decide(m, holder, false)
+	if stored.Operation == "" {
+		return a.start(b)
+	}
+	holder, err := a.locate(b)
+	if err != nil || a.again != nil {
+		return err
+	}
+	r := a.decide(b, holder)
 	if r.route == correlation.ToRefusal {
-		return r.reason, nil
+		a.refusal = r.reason
+		return nil
 	}
-	return nil, b.followToRest(m, r)
+	return b.followToRest(&a.message, r)
 }

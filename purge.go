@@ -13,17 +13,17 @@ import (
 const purgePage = 128
 
 func (e *Engine) purgeRegularly(ctx context.Context) {
-	ticker := time.NewTicker(min(max(e.config.Retain/10, time.Second), 10*time.Minute))
-	defer ticker.Stop()
-	for {
+	interval := min(max(e.config.Retain/10, time.Second), 10*time.Minute)
+	// Not at once: after a long downtime, sources and calls must first find what they had already handed over.
+	for pause := min(interval, time.Minute); ; pause = interval {
+		select {
+		case <-time.After(pause):
+		case <-ctx.Done():
+			return
+		}
 		err := e.Purge(ctx, e.now().Add(-e.config.Retain))
 		if err != nil && ctx.Err() == nil {
 			e.config.Logger.Warn("a purge failed, and will be tried again", "error", err)
-		}
-		select {
-		case <-ticker.C:
-		case <-ctx.Done():
-			return
 		}
 	}
 }

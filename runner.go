@@ -47,7 +47,7 @@ type runner struct {
 func newRunner(ctx context.Context, e *Engine) *runner {
 	r := &runner{Engine: e, ctx: ctx, repeats: map[int64][]int64{}}
 	r.instances.sequential, r.messages.sequential = e.config.SequentialIDs, e.config.SequentialIDs
-	r.calls = switchboard{engine: e, ctx: ctx, open: map[callID]*outgoing{}, openOf: map[int64]int{}}
+	r.calls = switchboard{engine: e, ctx: ctx, open: map[callID]*outgoing{}, openOf: map[int64]int{}, parkings: map[context.Context]int64{}}
 	return r
 }
 
@@ -82,6 +82,7 @@ func (r *runner) run() {
 
 func (r *runner) collect(p post) {
 	r.jobs = append(r.jobs, p.jobs...)
+	r.calls.park(p.parked)
 	for _, call := range p.returns {
 		r.calls.returned(call)
 	}
@@ -109,7 +110,7 @@ func earlier(a, b interp.Moment) interp.Moment {
 
 // settle answers Settle, unless a partner is still working on a call.
 func (r *runner) settle() {
-	if r.calls.working > 0 {
+	if len(r.settlers) == 0 || r.calls.working > r.calls.parked() {
 		return
 	}
 	var next time.Time

@@ -1,7 +1,6 @@
 package segno
 
 import (
-	"cmp"
 	"context"
 	"crypto/sha256"
 	"errors"
@@ -38,6 +37,12 @@ type Option func(*settings)
 type settings struct {
 	instance       *string
 	idempotencyKey string
+	// lasting: the key is known for as long as its message is kept. It is the engine's own or a source's, and is never reused.
+	lasting bool
+	// The rest are as in partner.Delivery.
+	markName, mark string
+	keepRefused    bool
+	unreadable     error
 }
 
 // To addresses a message to an instance by its id, so that it needs no correlation key to get there.
@@ -58,7 +63,11 @@ func (s settings) identity(operation string) string {
 	if s.idempotencyKey == "" {
 		return ""
 	}
-	return identityOf("key", string(correlation.NewKey(operation, s.idempotencyKey)))
+	kind := "key"
+	if s.lasting {
+		kind = "lasting"
+	}
+	return identityOf(kind, string(correlation.NewKey(operation, s.idempotencyKey)))
 }
 
 // identityOf makes an identity of a fixed size, however long the sender's text is.
@@ -70,17 +79,22 @@ func identityOf(kind, text string) string {
 // Send gives a message to a process, and returns once it is stored. It does not wait for a reply.
 // If the message is refused, the error is a *Fault: invalidMessage, duplicate or noInstance.
 func (e *Engine) Send(ctx context.Context, process, operation string, message any, options ...Option) (Receipt, error) {
-	a := &arrival{message: store.Message{Process: process, Operation: operation}, settings: settle(options)}
-	if err := a.prepare(e, message); err != nil {
+	if operation == "" {
+		return Receipt{}, e.catalog.Load().missing(process, operation)
+	}
+	return e.submit(ctx, process, operation, message, settle(options))
+}
+
+// submit sends a message or, if it has no operation, starts an instance.
+func (e *Engine) submit(ctx context.Context, process, operation string, data any, s settings) (_ Receipt, err error) {
+	a := &arrival{message: store.Message{Process: process, Operation: operation}, settings: s}
+	if err := a.prepare(e, data); err != nil {
 		return Receipt{}, err
 	}
 	var finish func(error)
 	a.message.Trace, finish = e.traceArrival(ctx, process, operation)
-	err := e.do(ctx, a.accept)
-	if finish(cmp.Or(err, a.refusal)); err != nil || a.message.Fate == "" {
-		return Receipt{}, cmp.Or(err, a.refusal)
-	}
-	return receiptOf(a.message), a.refusal
+	defer func() { finish(err) }()
+	return a.run(ctx, e, a.accept)
 }
 
 // Request sends a message and waits for its reply. A refusal or a reply with a fault is a *Fault. If the
@@ -99,6 +113,11 @@ func (e *Engine) Request(ctx context.Context, process, operation string, message
 // Reply waits for the reply to a request that was sent before, by this engine or an earlier one. A reply with a fault is a *Fault.
 // One that is there already is returned even if the context has ended.
 func (e *Engine) Reply(ctx context.Context, message string) (Value, error) {
+	return e.awaitReply(ctx, message, func(int64) {})
+}
+
+// awaitReply is Reply, and calls waiting with a request's id whenever it has found that unanswered.
+func (e *Engine) awaitReply(ctx context.Context, message string, waiting func(request int64)) (Value, error) {
 	var m store.Message
 	read := func(id int64) error {
 		return e.view(context.WithoutCancel(ctx), func(r store.Reader) (err error) {
@@ -109,7 +128,13 @@ func (e *Engine) Reply(ctx context.Context, message string) (Value, error) {
 	var reply *Reply
 	var err error
 	for id := parseID(message); reply == nil && err == nil; id = m.Original {
-		reply, err = watch(ctx, e, &e.replies, id, func() (*Reply, error) { return storedReply(&m, read(id)) })
+		reply, err = watch(ctx, e, &e.replies, id, func() (*Reply, error) {
+			reply, err := storedReply(&m, read(id))
+			if reply == nil && err == nil {
+				waiting(id)
+			}
+			return reply, err
+		})
 		if errors.Is(err, errRepeat) {
 			err = nil
 		}

@@ -1,7 +1,6 @@
 package segno
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"maps"
@@ -17,51 +16,51 @@ import (
 // Start starts an instance of a process that has no start activity, and returns its id once it is stored.
 // For any other process the error is ErrNotAllowed.
 func (e *Engine) Start(ctx context.Context, process string, input any, options ...Option) (id string, err error) {
-	value, fault := e.config.Limits.carry(input, "the input")
-	if fault != nil {
-		return "", fault
-	}
-	record := store.Message{Process: process}
-	settings := settle(options)
-	var finish func(error)
-	record.Trace, finish = e.traceArrival(ctx, process, "")
-	var refusal error
-	err = e.do(ctx, func(b *batch) (err error) {
-		refusal, err = b.start(&record, value, settings.identity(""))
-		return err
-	})
-	err = cmp.Or(err, refusal)
-	if finish(err); err != nil {
-		return "", err
-	}
-	return formatID(record.Instance), nil
+	receipt, err := e.submit(ctx, process, "", input, settle(options))
+	return receipt.Instance, err
 }
 
-// start starts an instance. If the start has an identity, it is remembered as a message.
-func (b *batch) start(record *store.Message, input expr.Value, identity string) (refusal, err error) {
-	record.Arrived = b.now()
-	if original, err := b.original(record, identity); original.ID != 0 || err != nil {
-		*record = original
-		return nil, err
+// start starts an instance. If the start has an identity, or is kept though refused, it is stored as a message.
+func (a *arrival) start(b *batch) error {
+	m := &a.message
+	d, refusal := b.catalog.startable(m.Process)
+	if a.refusal = refusal; refusal == nil && a.unfit != nil && !a.keepRefused {
+		a.refusal = a.unfit
 	}
-	d := b.catalog.current[record.Process]
-	switch {
-	case d == nil:
-		return b.catalog.missing(record.Process, ""), nil
-	case d.StartsByMessage:
-		starts := slices.DeleteFunc(slices.Sorted(maps.Keys(d.Operations)), func(op string) bool { return !correlation.Starts(d.Operations[op]) })
-		return fmt.Errorf("a direct start is %w: the process %s is started by a message, so send it %s", ErrNotAllowed, d.Name, strings.Join(starts, " or ")), nil
+	if a.refusal != nil {
+		return nil
 	}
-	a := b.create(d, input, nil)
-	record.Instance, a.row.Trace, a.row.Remembered = a.row.ID, record.Trace, identity != ""
-	if identity != "" {
-		record.ID, record.Identities = b.messages.next(record.Arrived), []string{identity}
-		record.Fate, record.Since = Consumed, record.Arrived
-		if err := b.tx.PutMessage(*record); err != nil {
-			return nil, err
+	if m.ID == 0 {
+		m.Identities = identities(a.settings.identity(""))
+		if m.Identities != nil || a.unfit != nil {
+			m.ID = b.messages.next(m.Arrived)
 		}
 	}
-	return nil, b.step(a, interp.Tick{})
+	if a.unfit != nil {
+		return b.bury(m, a.unfit)
+	}
+	started := b.create(d, a.body, nil)
+	started.row.Trace, started.row.Remembered = m.Trace, m.Identities != nil
+	m.Instance, m.Fate, m.Since, m.Outcome = started.row.ID, Consumed, b.now(), nil
+	if m.ID != 0 {
+		if err := b.tx.PutMessage(*m); err != nil {
+			return err
+		}
+	}
+	return b.step(started, interp.Tick{})
+}
+
+// startable returns the current version of a process that is started directly.
+func (c *catalog) startable(process string) (*deployment, error) {
+	d := c.current[process]
+	switch {
+	case d == nil:
+		return nil, c.missing(process, "")
+	case d.StartsByMessage:
+		starts := slices.DeleteFunc(slices.Sorted(maps.Keys(d.Operations)), func(op string) bool { return !correlation.Starts(d.Operations[op]) })
+		return nil, fmt.Errorf("a direct start is %w: the process %s is started by a message, so send it %s", ErrNotAllowed, d.Name, strings.Join(starts, " or "))
+	}
+	return d, nil
 }
 
 // create makes an instance, which its first Tick runs and stores.

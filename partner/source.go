@@ -31,7 +31,7 @@ type Sink interface {
 type Delivery struct {
 	Body expr.Value
 	// Key is the same each time that this message is delivered, and differs from that of any other. A repeat
-	// within 7 days does nothing. It may be empty.
+	// does nothing for as long as the message is retained, and 7 days at least. It may be empty.
 	Key string
 	// Mark, if not empty, is committed together with the message.
 	Mark string

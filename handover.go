@@ -1,0 +1,97 @@
+package segno
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/segno/segno/dsl"
+	"github.com/segno/segno/expr"
+	"github.com/segno/segno/partner"
+)
+
+// handover is the process binding: a call is a message to another process of the engine. The call's
+// idempotency key goes with it, so however often the call is made, the message is handed over once.
+type handover struct {
+	engine  *Engine
+	process string
+	// starts is true if the call starts an instance, there being no such operation.
+	starts bool
+}
+
+func (b *binder) bindProcess(binding *dsl.Binding, process, operation string) (partner.Partner, error) {
+	if b.catalog.receiver(process, operation) != nil {
+		return &handover{engine: b.Engine, process: process}, nil
+	}
+	if _, err := b.catalog.startable(process); err == nil && operation == "start" {
+		return &handover{engine: b.Engine, process: process, starts: true}, nil
+	}
+	return nil, fmt.Errorf("%s: %w", binding.Pos, b.catalog.missing(process, operation))
+}
+
+func (h *handover) Call(ctx context.Context, call Call) (expr.Value, error) {
+	operation := call.Operation
+	if h.starts {
+		operation = ""
+	}
+	var receipt Receipt
+	err := h.untilStored(ctx, func() (err error) {
+		receipt, err = h.engine.submit(ctx, h.process, operation, Value{call.Message}, settings{idempotencyKey: call.Key, lasting: true})
+		return err
+	})
+	switch {
+	case err != nil:
+		return nil, err
+	case h.starts:
+		return map[string]any{"instance": receipt.Instance}, nil
+	case !receipt.Request:
+		return nil, nil
+	}
+	var reply Value
+	err = h.untilStored(ctx, func() (err error) {
+		reply, err = h.engine.awaitReply(ctx, receipt.Message, func(request int64) {
+			h.engine.inbox.post(func(p *post) { p.parked = append(p.parked, parking{ctx, request}) })
+		})
+		return err
+	})
+	return reply.value, err
+}
+
+// untilStored repeats what the store failed at. That is the engine's trouble, and no fault of the process that calls.
+func (h *handover) untilStored(ctx context.Context, try func() error) error {
+	for {
+		if err := try(); !errors.Is(err, ErrStore) {
+			return err
+		}
+		select {
+		case <-time.After(storePause):
+		case <-ctx.Done():
+			return ctx.Err()
+		}
+	}
+}
+
+// parking is a handover, known by its context, that waits for the reply to a request. Until that comes it is not work in flight.
+type parking struct {
+	call    context.Context
+	request int64
+}
+
+func (s *switchboard) park(parked []parking) {
+	for _, p := range parked {
+		if p.call.Err() == nil {
+			s.parkings[p.call] = p.request
+		}
+	}
+}
+
+// parked counts the handovers whose replies have not come.
+func (s *switchboard) parked() (n int) {
+	for _, request := range s.parkings {
+		if s.engine.replies.has(request) {
+			n++
+		}
+	}
+	return n
+}

@@ -1,0 +1,44 @@
+package segno
+
+import (
+	"context"
+
+	"github.com/segno/segno/partner"
+	"github.com/segno/segno/store"
+)
+
+// Sink returns where a source delivers its messages: to an operation of a process or, if that is empty, as
+// the input of a new instance. The source's keys and mark are kept under its name, which must stay the same.
+func (e *Engine) Sink(source, process, operation string) partner.Sink {
+	return &sink{engine: e, name: "source " + source, process: process, operation: operation}
+}
+
+type sink struct {
+	engine                   *Engine
+	name, process, operation string
+}
+
+func (s *sink) Deliver(ctx context.Context, d partner.Delivery) error {
+	settings := settings{lasting: true, markName: s.markName(), mark: d.Mark, keepRefused: d.KeepRefused, unreadable: d.Unreadable}
+	if d.Key != "" {
+		settings.idempotencyKey = settings.markName + d.Key
+	}
+	_, err := s.engine.submit(ctx, s.process, s.operation, Value{d.Body}, settings)
+	return err
+}
+
+func (s *sink) markName() string { return identityOf("mark", s.name) }
+
+func (s *sink) Mark(ctx context.Context) (mark string, err error) {
+	err = s.engine.view(ctx, func(r store.Reader) (err error) {
+		mark, err = r.Mark(s.markName())
+		return err
+	})
+	return mark, err
+}
+
+func (s *sink) SetMark(ctx context.Context, mark string) error {
+	return s.engine.do(ctx, func(b *batch) error { return b.tx.PutMark(s.markName(), mark) })
+}
+
+func (s *sink) MessageLimit() int { return s.engine.config.Limits.MessageBytes }
