@@ -55,11 +55,7 @@ func (l Loader) LoadBindingsFile(file string) (*dsl.BindingsFile, error) {
 	if err != nil {
 		return nil, err
 	}
-	parsed, err := dsl.ParseBindings(file, data, l.Limits)
-	if err != nil {
-		return nil, err
-	}
-	return parsed.Partners, nil
+	return dsl.ParseBindings(file, data, l.Limits)
 }
 
 // Load reads and checks a process file.
