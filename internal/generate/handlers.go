@@ -40,9 +40,11 @@ func (g *generator) handlerBody(c context, kind MarkKind, mark *object) *handler
 	part, c := c.enclose()
 	part.sealed, part.handler = kind == Undone, true
 	c = g.enter(c, string(kind), "")
-	c.site.Handler, c.handler, c.inFault = true, h, kind == Caught
+	c.handler, c.inFault = h, kind == Caught
+	// What a fault handler does can be undone in its turn. What the others do stands.
+	c.site.keeps = !c.inFault
 	if g.Chance(65) {
-		if kind == Caught && g.Chance(20) {
+		if g.Chance(20) {
 			// If this fails, the undo is still owed.
 			h.list = append(h.list, g.plainInvoke(c))
 		}

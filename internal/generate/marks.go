@@ -12,9 +12,8 @@ type Site struct {
 	Parent *Site
 	// Number rises in written order.
 	Number int
-	// Handler is true of a fault, compensation or termination handler, and Event of an event handler.
-	Handler, Event bool
-	Isolated       bool
+	// Event is true of an event handler.
+	Event, Isolated bool
 	// Compensable is true of an invoke with a compensation handler.
 	Compensable bool
 	// Unsure is true if a run may fail after it has logged Ended.
@@ -39,7 +38,7 @@ func (g *generator) newSite(name string, parent *Site) *Site {
 // Owed reports whether the site's work must be undone when the whole instance is.
 func (s *Site) Owed() bool {
 	for s = s.Parent; s != nil; s = s.Parent {
-		if s.keeps || s.Handler {
+		if s.keeps {
 			return false
 		}
 	}
