@@ -6,7 +6,7 @@ import (
 )
 
 // WebhookSource is to come.
-type WebhookSource struct{}
+type WebhookSource struct{ Path string }
 
 var webhookSource = connector{
 	name: "webhook",

@@ -1,0 +1,93 @@
+// Package sources runs the sources of a bindings file on an engine:
+//
+//	plan, err := sources.Build(file.Sources, processes, os.LookupEnv)
+//	runner := sources.Start(engine, plan, logger)
+//	defer runner.Close() // before the engine
+//
+// The runner is also the http.Handler of the webhooks.
+package sources
+
+import (
+	"errors"
+	"fmt"
+	"log/slog"
+	"net/http"
+	"time"
+
+	"github.com/segno/segno/bindings"
+	"github.com/segno/segno/dsl"
+	"github.com/segno/segno/dsl/source"
+	"github.com/segno/segno/partner"
+)
+
+// Plan is a set of sources that are sound, and ready to be run once.
+type Plan struct{ sources []*planned }
+
+type planned struct {
+	*dsl.Source
+	target
+	// name begins with the kind. The source's keys and mark are kept under it, and no two sources share it.
+	name string
+	// A source either runs by itself, or is a webhook and answers at a path.
+	runs    partner.Source
+	answers func(partner.Sink, *slog.Logger) http.Handler
+}
+
+// Build checks sources against the processes and reads their ${env.X}. It connects to nothing and touches no
+// file. The error is a source.Errors.
+func Build(list []*dsl.Source, processes []*dsl.Process, getenv func(string) (string, bool)) (*Plan, error) {
+	plan, mistakes, unbuilt := prepare(list, processes, getenv)
+	if mistakes = append(mistakes, unbuilt...); mistakes != nil {
+		return nil, mistakes
+	}
+	return plan, nil
+}
+
+// Check returns those of Build's errors that do not depend on the machine.
+func Check(list []*dsl.Source, processes []*dsl.Process) source.Errors {
+	_, mistakes, _ := prepare(list, processes, func(string) (string, bool) { return "", false })
+	return mistakes
+}
+
+func prepare(list []*dsl.Source, processes []*dsl.Process, getenv func(string) (string, bool)) (plan *Plan, mistakes, unbuilt source.Errors) {
+	plan = &Plan{}
+	named := map[string]*planned{}
+	for _, s := range list {
+		to, mistake := resolve(s, processes)
+		if mistake != nil {
+			mistakes = append(mistakes, mistake)
+		}
+		p := &planned{Source: s, target: to}
+		if err := p.build(bindings.Site{Zone: time.UTC, Getenv: getenv, Drivers: Drivers}); err != nil {
+			unbuilt = append(unbuilt, &source.Error{Pos: s.Pos, Message: err.Error()})
+		}
+		if first := named[p.name]; first != nil {
+			mistakes = append(mistakes, &source.Error{
+				Pos: s.Pos, Message: fmt.Sprintf("this source would take the same messages as the one at %s", first.Pos),
+				Suggestion: "keep one of them; its process can pass a message on",
+			})
+		} else if p.name != "" {
+			named[p.name] = p
+		}
+		plan.sources = append(plan.sources, p)
+	}
+	return plan, mistakes, unbuilt
+}
+
+func (p *planned) build(site bindings.Site) (err error) {
+	var kind, name string
+	switch settings := p.Settings.(type) {
+	case *dsl.FileSource:
+		kind = "file"
+		name, p.runs, err = buildFile(p.Source, settings, site)
+	case *dsl.NATSSource:
+		kind = "nats"
+		name, p.runs, err = buildNATS(p.Source, settings, site)
+	default:
+		return errors.New("this kind of source is not known")
+	}
+	if name != "" {
+		p.name = kind + " " + name
+	}
+	return err
+}
