@@ -9,51 +9,82 @@ import (
 	"unicode"
 
 	"github.com/segno/segno/dsl"
+	"github.com/segno/segno/partner/secret"
 )
 
-// environment fills the ${env.X} of one binding, and remembers what it read.
-type environment struct {
-	getenv        func(string) (string, bool)
-	read, missing []string
-	values        []string
+// Expand fills each ${env.X} of a text with the variable as it is. The error names those that are not set.
+func Expand(text string, env *secret.Env) (string, error) {
+	return expand(text, env, func(value, _ string, _ []dsl.EnvPart) (string, error) { return value, nil })
 }
+
+// ExpandURL is Expand for a URL. In its user, password, path and query a variable is escaped as one value.
+func ExpandURL(text string, env *secret.Env) (string, error) { return expand(text, env, inURL) }
 
 // placing returns a variable's value as it is to stand after some text and before other parts.
 type placing func(value, before string, after []dsl.EnvPart) (string, error)
 
-func (e *environment) expand(text string, place placing) (string, error) {
+func expand(text string, env *secret.Env, place placing) (string, error) {
 	parts, err := dsl.SplitEnv(text)
 	if err != nil {
 		return "", err
 	}
 	var b strings.Builder
+	var missing unset
 	for i, part := range parts {
 		if part.Variable == "" {
 			b.WriteString(part.Text)
 			continue
 		}
-		value, ok := e.getenv(part.Variable)
+		value, ok := env.Get(part.Variable)
 		if !ok {
-			e.missing = append(e.missing, part.Variable)
+			missing = append(missing, part.Variable)
 			continue
 		}
-		value = strings.TrimRight(value, "\r\n") // a secret that came from a file often ends in one
-		e.read, e.values = append(e.read, part.Variable), append(e.values, value)
 		placed, err := place(value, b.String(), parts[i+1:])
 		if err != nil {
 			return "", fmt.Errorf("the environment variable %s %w", part.Variable, err)
 		}
 		b.WriteString(placed)
 	}
+	if missing != nil {
+		return "", missing
+	}
 	return b.String(), nil
 }
 
-func (e *environment) missingError() error {
-	names := list(e.missing)
+// unset is the error that names variables which are not set.
+type unset []string
+
+func (u unset) Error() string {
+	names := list(u)
 	if strings.Contains(names, ",") {
-		return fmt.Errorf("the environment variables %s are not set", names)
+		return fmt.Sprintf("the environment variables %s are not set", names)
 	}
-	return fmt.Errorf("the environment variable %s is not set", names)
+	return fmt.Sprintf("the environment variable %s is not set", names)
+}
+
+// filling expands the many texts of one binding, so that one error can name every variable that is not set.
+type filling struct {
+	env     *secret.Env
+	missing unset
+	failure error
+}
+
+// keep returns the text of an expansion, and keeps its error for err.
+func (f *filling) keep(text string, err error) string {
+	if missing, ok := errors.AsType[unset](err); ok {
+		f.missing = append(f.missing, missing...)
+	} else if f.failure == nil {
+		f.failure = err
+	}
+	return text
+}
+
+func (f *filling) err() error {
+	if f.missing != nil {
+		return f.missing
+	}
+	return f.failure
 }
 
 func list(names []string) string {

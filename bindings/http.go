@@ -8,27 +8,22 @@ import (
 	"github.com/segno/segno/dsl"
 	"github.com/segno/segno/partner"
 	"github.com/segno/segno/partner/http"
+	"github.com/segno/segno/partner/secret"
 )
 
 func buildHTTP(b *dsl.Binding, settings *dsl.HTTPBinding, site Site) (partner.Partner, error) {
-	env := &environment{getenv: site.Getenv}
-	config := http.Config{Headers: map[string]string{}, Faults: settings.Faults, Concurrency: b.Concurrency}
-	var err error
-	if config.URL, err = env.expand(settings.URL, inURL); err != nil {
+	f := &filling{env: secret.Lookup(site.Getenv)}
+	config := http.Config{Headers: map[string]string{}, Faults: settings.Faults, Concurrency: b.Concurrency, Secrets: f.env}
+	config.URL = f.keep(ExpandURL(settings.URL, f.env))
+	for _, name := range slices.Sorted(maps.Keys(settings.Headers)) {
+		config.Headers[name] = f.keep(expand(settings.Headers[name], f.env, inHeader))
+	}
+	if err := f.err(); err != nil {
 		return nil, err
 	}
-	for _, name := range slices.Sorted(maps.Keys(settings.Headers)) {
-		if config.Headers[name], err = env.expand(settings.Headers[name], inHeader); err != nil {
-			return nil, err
-		}
-	}
-	if len(env.missing) > 0 {
-		return nil, env.missingError()
-	}
-	config.Secrets = env.values
 	p, err := http.New(config)
-	if err != nil && len(env.read) > 0 {
-		err = fmt.Errorf("%w (the binding reads %s from the environment)", err, list(env.read))
+	if names := f.env.Names(); err != nil && len(names) > 0 {
+		err = fmt.Errorf("%w (the binding reads %s from the environment)", err, list(names))
 	}
 	return p, err
 }

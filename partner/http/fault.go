@@ -41,7 +41,7 @@ func (p *Partner) refusal(call partner.Call, response *http.Response, raw []byte
 	case p.faults[status] != "":
 		faultName = p.faults[status]
 	case named != "":
-		faultName = p.secrets.fromText(named)
+		faultName = p.secrets.Redact(named)
 	case status == http.StatusRequestTimeout || status == http.StatusTooManyRequests || status/100 == 5:
 		faultName = expr.Unavailable
 	}
@@ -58,10 +58,10 @@ func (p *Partner) fault(name, message string, response *http.Response, body expr
 	for key, values := range response.Header {
 		headers[strings.ToLower(key)] = strings.ToValidUTF8(strings.Join(values, ", "), "\uFFFD")
 	}
-	return &expr.Fault{Name: name, Message: p.secrets.fromText(message), Data: map[string]any{
+	return &expr.Fault{Name: name, Message: p.secrets.Redact(message), Data: map[string]any{
 		"status":  response.StatusCode,
-		"headers": p.secrets.from(headers),
-		"body":    p.secrets.from(body),
+		"headers": p.secrets.RedactValue(headers),
+		"body":    p.secrets.RedactValue(body),
 	}}
 }
 
@@ -127,5 +127,5 @@ func (p *Partner) cause(err error) string {
 	if request, ok := errors.AsType[*url.Error](err); ok {
 		err = request.Err
 	}
-	return p.secrets.fromText(err.Error())
+	return p.secrets.Redact(err.Error())
 }

@@ -10,7 +10,6 @@ import (
 	"fmt"
 	"net/http"
 	"net/url"
-	"slices"
 	"strings"
 	"time"
 
@@ -21,6 +20,7 @@ import (
 	"github.com/segno/segno/expr"
 	"github.com/segno/segno/expr/xmltree"
 	"github.com/segno/segno/partner"
+	"github.com/segno/segno/partner/secret"
 )
 
 const (
@@ -38,7 +38,7 @@ type Config struct {
 	// Concurrency is how many connections are kept for reuse (64). The caller limits the calls in flight.
 	Concurrency int
 	// Secrets are texts that no fault may show. The credentials in URL need not be listed.
-	Secrets []string
+	Secrets *secret.Env
 }
 
 // Partner is a partner.Partner. It is safe for concurrent use.
@@ -47,7 +47,7 @@ type Partner struct {
 	header  http.Header
 	faults  map[int]string
 	client  *http.Client
-	secrets *secrets
+	secrets *secret.Env
 	// address is " at ORIGIN" for messages, or empty if the origin is secret.
 	address string
 }
@@ -59,7 +59,7 @@ func New(c Config) (*Partner, error) {
 		return nil, errors.New("the URL is not valid: it must be http:// or https:// and a host, such as http://localhost:9001")
 	}
 	p := &Partner{base: base, faults: c.Faults, header: http.Header{"User-Agent": {"segno"}}}
-	hidden := slices.Clone(c.Secrets)
+	var hidden []string
 	if user := base.User; user != nil {
 		password, _ := user.Password()
 		credentials := base64.StdEncoding.EncodeToString([]byte(user.Username() + ":" + password))
@@ -74,10 +74,8 @@ func New(c Config) (*Partner, error) {
 		}
 		p.header.Set(name, value)
 	}
-	p.secrets = newSecrets(hidden)
-	if !slices.ContainsFunc(c.Secrets, func(s string) bool {
-		return s != "" && strings.Contains(base.Host, s) || strings.Contains(s, base.Hostname())
-	}) {
+	p.secrets = c.Secrets.With(hidden...)
+	if !c.Secrets.Hides(base.Host) {
 		p.address = " at " + base.Scheme + "://" + base.Host
 	}
 	connections := cmp.Or(c.Concurrency, defaultConcurrency)
