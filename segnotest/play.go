@@ -26,6 +26,7 @@ type player struct {
 	ctx     context.Context
 	stop    context.CancelCauseFunc
 	process *segno.Process
+	config  segno.Config
 	engine  *segno.Engine
 	clock   atomic.Pointer[time.Time]
 	meter   meter
@@ -33,15 +34,19 @@ type player struct {
 	at source.Pos
 	// due is when something next happens, or zero.
 	due time.Time
+	// restarts is nil unless the test is played with them.
+	restarts *restarts
 
 	record
 	failures []Failure
 }
 
 // Play plays one of the file's tests, up to the first step that fails. If the context ends, the test fails.
-func (f *File) Play(ctx context.Context, t *Test) *Result {
+func (f *File) Play(ctx context.Context, t *Test) *Result { return f.play(ctx, t, nil) }
+
+func (f *File) play(ctx context.Context, t *Test, r *restarts) *Result {
 	began := time.Now()
-	p := &player{process: f.Process, at: t.Pos, record: newRecord(f, t)}
+	p := &player{process: f.Process, at: t.Pos, restarts: r, record: newRecord(f, t)}
 	p.ctx, p.stop = context.WithCancelCause(ctx)
 	defer p.stop(nil)
 	p.meter = meter{Store: memory.New(), limits: f.limits, stop: p.stop}
@@ -70,7 +75,7 @@ func (f *File) Play(ctx context.Context, t *Test) *Result {
 	return result
 }
 
-func (p *player) play(t *Test, engineLimits segno.Limits) (err error) {
+func (p *player) play(t *Test, engineLimits segno.Limits) error {
 	if t.now != nil {
 		now, err := asTime(p.compute(t.now), p.process.Zone)
 		if err := p.refuse(t.now, err); err != nil {
@@ -82,14 +87,14 @@ func (p *player) play(t *Test, engineLimits segno.Limits) (err error) {
 	p.meter.restart()
 	// The test keeps its own trace.
 	engineLimits.HistoryHead, engineLimits.HistoryTail = 1, 1
-	p.engine, err = segno.New(segno.Config{
+	p.config = segno.Config{
 		Processes: []*segno.Process{p.process}, Store: &p.meter, Partners: p.standIns(t.partners), Limits: engineLimits,
 		Logger: slog.New(slog.DiscardHandler), OnHistory: p.onHistory, OnReply: p.onReply, Now: p.now, SequentialIDs: true,
-	})
-	if err != nil {
+	}
+	defer p.close()
+	if err := p.open(); err != nil {
 		return err
 	}
-	defer p.engine.Close()
 	if err := p.start(t.input); err != nil {
 		return err
 	}
@@ -125,7 +130,15 @@ func (p *player) act(do func() error) error {
 	return p.settle()
 }
 
-func (p *player) settle() (err error) {
+// settle lets all happen that can while the clock stands still.
+func (p *player) settle() error {
+	if err := p.awaitRest(); err != nil {
+		return err
+	}
+	return p.restart()
+}
+
+func (p *player) awaitRest() (err error) {
 	if p.due, err = p.engine.Settle(p.ctx); err != nil {
 		return err
 	}

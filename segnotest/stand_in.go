@@ -34,7 +34,11 @@ func (p *player) standIns(scripts map[string]script) segno.Partners {
 }
 
 func (s *standIn) Script(call partner.Call) (expr.Value, time.Duration, error) {
+	if first, again := s.player.restarts.recall(call); again {
+		return first.answer, first.due.Sub(call.Time), first.err
+	}
 	answer, takes, err := s.Scripted.Script(call)
+	s.player.restarts.remember(call, answer, takes, err)
 	s.calls++
 	made := message{to: s.name, with: call.Message, due: call.Time.Add(takes)}
 	if err != nil {

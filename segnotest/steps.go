@@ -63,7 +63,7 @@ func (s *advanceStep) take(p *player) error {
 		}
 	}
 	p.setClock(target)
-	return nil
+	return p.restart()
 }
 
 func (s *commandStep) take(p *player) error {

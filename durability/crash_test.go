@@ -1,0 +1,196 @@
+package durability_test
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"math/rand/v2"
+	"net/http"
+	"net/http/httptest"
+	"path"
+	"sync"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	"github.com/segno/segno/server/api"
+)
+
+// storm is clients and partners at work on a node that is killed again and again.
+type storm struct {
+	*node
+	ctx    context.Context
+	ledger *ledger
+	// progress gets a tick for each call and each accepted message. Kills are counted out by it, not by the clock.
+	progress chan struct{}
+	// cutOff counts the requests that got no answer.
+	cutOff atomic.Int64
+
+	mu sync.Mutex
+	// fates has the fate that each accepted one-way message must end with, by its id.
+	fates map[string]string
+}
+
+func TestKillingTheServerLosesNothing(t *testing.T) {
+	t.Parallel()
+	random := rand.New(rand.NewPCG(*seed, 0))
+	orders, kills := newOrders(random, scale(300, 3000)), scale(30, 400)
+	s := &storm{ledger: newLedger(orders), progress: make(chan struct{}, 100*len(orders)), fates: map[string]string{}}
+	partners := httptest.NewServer(s)
+	defer partners.Close()
+	s.node = newNode(t, "--store", storeFile(t), writeFolder(t, map[string]string{
+		"order.yaml":    orderYAML,
+		"bindings.yaml": fmt.Sprintf("partners: {stock: {http: %q}, bank: {http: %[1]q}}", partners.URL),
+	}))
+	defer s.kill()
+	var cancel func()
+	s.ctx, cancel = context.WithTimeout(t.Context(), 5*time.Minute)
+	defer cancel()
+
+	sent := make(chan error, 1)
+	go func() { sent <- inParallel(len(orders), 16, func(i int) error { return s.play(orders[i]) }) }()
+	// Each order ticks five times at least, so the work outlasts the kills.
+	for range kills {
+		s.killAfter(random, 5*len(orders)/kills/2+random.IntN(5*len(orders)/kills/2))
+	}
+	s.start()
+	must(t, <-sent)
+	s.awaitEndings()
+
+	s.ledger.check(t)
+	s.checkInstances(orders)
+	s.checkMessages(len(orders))
+	t.Logf("%d kills cut off %d requests, and had %d calls made again", kills, s.cutOff.Load(), s.ledger.repeats)
+	if int(s.cutOff.Load()) < kills || s.ledger.repeats < kills/2 {
+		t.Error("too few of the kills fell in the middle of the work")
+	}
+}
+
+// killAfter starts the node and kills it after so many ticks. Now and then it first kills it while it recovers.
+func (s *storm) killAfter(random *rand.Rand, ticks int) {
+	if random.IntN(4) == 0 {
+		s.launch()
+		time.Sleep(time.Duration(random.IntN(30_000)) * time.Microsecond)
+		s.kill()
+	}
+	s.start()
+	for range ticks {
+		select {
+		case <-s.progress:
+		case <-s.ctx.Done():
+			s.kill()
+			s.t.Fatalf("the work has stalled:\n%s", &s.log)
+		}
+	}
+	time.Sleep(time.Duration(random.IntN(2000)) * time.Microsecond)
+	s.kill()
+}
+
+// ServeHTTP is the partners.
+func (s *storm) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	var subject string
+	if json.NewDecoder(r.Body).Decode(&subject) != nil {
+		// Its sender was killed half way.
+		w.WriteHeader(http.StatusBadRequest)
+		return
+	}
+	answer, fault := s.ledger.call(r.Header.Get("Idempotency-Key"), path.Base(r.URL.Path), subject)
+	s.progress <- struct{}{}
+	w.Header().Set("Content-Type", "application/json")
+	if fault == "" {
+		json.NewEncoder(w).Encode(answer)
+		return
+	}
+	w.WriteHeader(http.StatusConflict)
+	json.NewEncoder(w).Encode(map[string]string{"fault": fault})
+}
+
+// play sends an order's messages, each once the one before is accepted.
+func (s *storm) play(o order) error {
+	if err := s.pay(o, true); err != nil {
+		return err
+	}
+	var hold string
+	if err := s.send("place?wait=5m", o.id, o.place("200ms"), &hold); err != nil || hold != o.hold() {
+		return errors.Join(err, fmt.Errorf("the reply to %s is %q", o.id, hold))
+	}
+	return s.pay(o, false)
+}
+
+// pay sends the early payments, or else the late ones and the repeats.
+func (s *storm) pay(o order, early bool) (err error) {
+	for _, p := range o.payments {
+		if p.early == early {
+			err = errors.Join(err, s.sendPayment(p.id, o.pay(p), "consumed"))
+		}
+		if p.repeated && !early {
+			err = errors.Join(err, s.sendPayment(p.id+"/again", o.pay(p), "ignored"))
+		}
+	}
+	return err
+}
+
+func (s *storm) sendPayment(key string, body any, fate string) error {
+	var receipt api.Receipt
+	err := s.send("pay", key, body, &receipt)
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.fates[receipt.Message] = fate
+	return err
+}
+
+// send asks until it gets an answer, and never again after that.
+func (s *storm) send(operation, key string, body, answer any) error {
+	for {
+		err := s.ask(s.ctx, "/v1/processes/order/operations/"+operation, key, body, answer)
+		if !errors.Is(err, errNoAnswer) || s.ctx.Err() != nil {
+			s.progress <- struct{}{}
+			return err
+		}
+		s.cutOff.Add(1)
+	}
+}
+
+func (s *storm) get(path string, answer any) { must(s.t, s.ask(s.ctx, path, "", nil, answer)) }
+
+func (s *storm) awaitEndings() {
+	for range time.Tick(10 * time.Millisecond) {
+		var page api.Instances
+		if s.get("/v1/instances?status=waiting&limit=1", &page); len(page.Instances) == 0 {
+			return
+		}
+	}
+}
+
+func (s *storm) checkInstances(orders []order) {
+	for _, o := range orders {
+		var page api.Instances
+		s.get("/v1/instances?key="+o.id, &page)
+		want(s.t, "instances of "+o.id, len(page.Instances), 1)
+		var in api.Instance
+		s.get("/v1/instances/"+page.Instances[0].ID, &in)
+		want(s.t, "the ending", in.Status+" "+string(in.Output), "completed "+o.output())
+	}
+}
+
+// checkMessages holds that the store has each accepted message once, and no other.
+func (s *storm) checkMessages(orders int) {
+	payments, placed := map[string]string{}, 0
+	for after := ""; ; {
+		var page api.Messages
+		s.get("/v1/messages?limit=1000"+after, &page)
+		for _, m := range page.Messages {
+			if m.Operation == "place" {
+				placed++
+			} else {
+				payments[m.ID] = m.Fate
+			}
+		}
+		if after = "&after=" + page.Next; page.Next == "" {
+			break
+		}
+	}
+	want(s.t, "orders placed", placed, orders)
+	want(s.t, "the fates of payments", payments, s.fates)
+}

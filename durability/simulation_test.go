@@ -1,0 +1,72 @@
+package durability_test
+
+import (
+	"fmt"
+	"maps"
+	"math/rand/v2"
+	"reflect"
+	"slices"
+	"testing"
+	"testing/synctest"
+
+	"github.com/segno/segno/store"
+)
+
+func never(string, int) bool { return false }
+
+// simulate plays the scenario on the virtual clock, with a store that fails when it is told to.
+func simulate(t *testing.T, fresh func(*testing.T) store.Store, orders int, fails func(string, int) bool) (o outcome, db *faultyStore) {
+	synctest.Test(t, func(t *testing.T) {
+		db = newFaultyStore(fresh(t), fails)
+		o = playScenario(t, db, orders)
+	})
+	return o, db
+}
+
+func TestEachStoreOperationFailsInTurn(t *testing.T) {
+	t.Parallel()
+	onEachStore(t, func(t *testing.T, fresh func(*testing.T) store.Store) {
+		orders := scale(3, 12)
+		sound, db := simulate(t, fresh, orders, never)
+		for method := range reflect.TypeFor[store.Tx]().Methods() {
+			if db.uses[method.Name] == 0 {
+				t.Errorf("the scenario never uses %s", method.Name)
+			}
+		}
+		for _, operation := range slices.Sorted(maps.Keys(db.uses)) {
+			for nth := 1; nth <= db.uses[operation]; nth++ {
+				t.Run(fmt.Sprint(operation, " ", nth), func(t *testing.T) {
+					t.Parallel()
+					got, db := simulate(t, fresh, orders, func(o string, n int) bool { return o == operation && n == nth })
+					want(t, "failures", db.failures, 1)
+					got.mustEqual(t, sound)
+				})
+			}
+		}
+	})
+}
+
+// TestStoreFailuresPileUp also fails the work of recovering from a failure.
+func TestStoreFailuresPileUp(t *testing.T) {
+	t.Parallel()
+	onEachStore(t, func(t *testing.T, fresh func(*testing.T) store.Store) {
+		const orders = 12
+		sound, _ := simulate(t, fresh, orders, never)
+		for run := range uint64(scale(10, 300)) {
+			t.Run(fmt.Sprint(run), func(t *testing.T) {
+				t.Parallel()
+				random := rand.New(rand.NewPCG(*seed, run))
+				got, db := simulate(t, fresh, orders, func(operation string, _ int) bool {
+					if operation == commit || operation == committed {
+						return random.IntN(6) == 0
+					}
+					return random.IntN(200) == 0
+				})
+				if db.failures < 20 {
+					t.Errorf("only %d operations failed", db.failures)
+				}
+				got.mustEqual(t, sound)
+			})
+		}
+	})
+}
