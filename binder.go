@@ -25,6 +25,8 @@ type target struct {
 	unbound error
 	lane    laneKey
 	limit   int
+	// fixed is true for a binding that can neither honour an invoke's at nor harmlessly ignore it.
+	fixed bool
 }
 
 // binder binds the partners of a catalog's versions. Bindings are today's: an old version takes the
@@ -76,6 +78,11 @@ func (b *binder) target(d *deployment, p *dsl.Partner, operation string) target 
 	case binding == nil:
 		t.unbound = fmt.Errorf("%s: the partner %s is not bound, so %s.%s cannot be called", p.Pos, p.Name, p.Name, operation)
 	default:
+		switch binding.Settings.(type) {
+		case *dsl.HTTPBinding, dsl.MockBinding:
+		default:
+			t.fixed = true
+		}
 		if other, ok := binding.Settings.(*dsl.ProcessBinding); ok {
 			t.partner, t.unbound = b.bindProcess(binding, other.Process, operation)
 		} else {

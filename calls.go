@@ -103,7 +103,7 @@ func (s *switchboard) outgoing(row store.Instance, c interp.Call) *outgoing {
 		id: id, version: d, trace: row.Trace, lane: s.lane(d.targets[operationOf{c.Partner, c.Operation}].lane),
 		call: partner.Call{
 			Process: row.Process, Instance: formatID(row.ID), Partner: c.Partner, Operation: c.Operation, Message: c.Message,
-			Key: c.Key, Attempt: c.Attempt, Timeout: c.Timeout, AnswerLimit: s.engine.config.Limits.MessageBytes,
+			At: c.At, Key: c.Key, Attempt: c.Attempt, Timeout: c.Timeout, AnswerLimit: s.engine.config.Limits.MessageBytes,
 		},
 	}
 }
@@ -133,6 +133,11 @@ func (s *switchboard) start(o *outgoing) {
 	t := cmp.Or(s.engine.catalog.Load().versions[o.version.Version], o.version).targets[operationOf{o.call.Partner, o.call.Operation}]
 	if t.unbound != nil {
 		o.outcome = interp.Halt{Reason: t.unbound.Error()}
+		s.expect(o, now)
+		return
+	}
+	if o.call.At != "" && t.fixed {
+		o.outcome = o.failure(expr.Faultf(expr.Rejected, "%s cannot be called at another address: only an http binding takes at", o.name()))
 		s.expect(o, now)
 		return
 	}

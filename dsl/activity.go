@@ -101,6 +101,8 @@ type (
 		Partner, Operation string
 		With               *expr.Template
 		Into               string
+		// At is nil unless the process picks the address.
+		At *expr.Template
 		// Timeout is never nil.
 		Timeout                            *expr.Template
 		Retry                              *Retry

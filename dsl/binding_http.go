@@ -93,7 +93,7 @@ func readBindingURL(f *source.File, n *source.Node) string {
 				return n.Text
 			}
 		}
-	} else if u, err := url.Parse(n.Text); err == nil && (u.Scheme == "http" || u.Scheme == "https") && u.Hostname() != "" {
+	} else if isHTTPURL(n.Text) {
 		return n.Text
 	}
 	f.Errorf(n.Pos, "http must be a valid URL that starts with http:// or https://, %s", example)
@@ -143,4 +143,9 @@ func readBindingFaultName(f *source.File, n *source.Node) string {
 		f.Errorf(n.Pos, "expected the name of a fault, one word such as declined")
 	}
 	return n.Text
+}
+
+func isHTTPURL(text string) bool {
+	u, err := url.Parse(text)
+	return err == nil && (u.Scheme == "http" || u.Scheme == "https") && u.Hostname() != ""
 }

@@ -159,6 +159,7 @@ var activityForms = []*form{
 		correlateKey, exchangeKey),
 	activityForm("an invoke", key{"invoke", anEndpoint, must, "Calls PARTNER.OP and waits for the outcome."},
 		key{"with", aValue, may, "The message to send."},
+		key{"at", aValue, may, "The URL to call in place of the binding's, which must allow it."},
 		intoKey,
 		key{"timeout", aDuration, may, "How long each attempt may take. 5m by default."},
 		retryKey, correlateKey,
@@ -218,7 +219,7 @@ var unsupportedKeys = map[string][]string{
 	"process":        {"uses", "durable", "onFault"},
 	"flowActivity":   {"join"},
 	"scopeActivity":  {"atomic", "onFault"},
-	"invokeActivity": {"onFault", "at"},
+	"invokeActivity": {"onFault"},
 }
 
 var unsupportedActivities = []string{"send", "call", "task", "decide", "milestone"}

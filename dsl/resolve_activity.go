@@ -67,6 +67,10 @@ func (r *resolver) activity(a *Activity) {
 func (r *resolver) invoke(k *Invoke, f *fields) {
 	k.Partner, k.Operation = r.endpoint(f.head())
 	k.With, k.Into = r.template(f.get("with")), intoName(f)
+	k.At = r.literal(f.get("at"), "at", "a URL that starts with http:// or https://", func(v expr.Value) bool {
+		text, _ := v.(string)
+		return isHTTPURL(text)
+	})
 	k.Timeout = cmp.Or(r.duration(f.get("timeout"), "timeout"), defaultTimeout)
 	k.Retry = r.retry(f, []string{expr.Unavailable, expr.Timeout})
 	kind := messageKind(k.Partner, k.Operation)

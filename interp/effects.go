@@ -31,6 +31,8 @@ type Call struct {
 	Key     string
 	Attempt int
 	Timeout time.Duration
+	// At is the address that the process picked, if it did.
+	At string
 }
 
 // Reply answers a request.

@@ -69,7 +69,7 @@ func (f *frame) keyKeepers(yield func(*frame) bool) {
 }
 
 // callIdentity says which call this is, in a way that holds from one attempt of a scope to the next. The
-// rounds of a loop need not line up between attempts, so there a call is known by what it sends.
+// rounds of a loop need not line up between attempts, so there a call is known by what it sends, and where.
 func (f *frame) callIdentity(keeper *frame) cellKey {
 	var identity []byte
 	repeats := false
@@ -87,6 +87,7 @@ func (f *frame) callIdentity(keeper *frame) cellKey {
 	}
 	if repeats {
 		identity = append(identity, expr.JSON(f.call.request)...)
+		identity = append(identity, f.call.at...)
 	}
 	digest := sha256.Sum256(identity)
 	return cellKey{index: f.activity.ID, digest: string(digest[:16])}

@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/segno/segno/dsl"
@@ -16,6 +17,8 @@ import (
 type call struct {
 	request expr.Value
 	timeout time.Duration
+	// at is empty unless the process picked the address.
+	at string
 	// key makes the idempotency key, with the instance's id.
 	key int
 	// order identifies the latest attempt, whose outcome is in the rest.
@@ -52,12 +55,34 @@ func (s *Step) prepareCall(f *frame, invoke *dsl.Invoke) error {
 	if err != nil {
 		return err
 	}
+	at, err := s.address(f, invoke.At)
+	if err != nil {
+		return err
+	}
 	if err := s.correlate(f.scope, invoke.Correlations, request, nil); err != nil {
 		return err
 	}
-	f.call, f.round = &call{request: request, timeout: timeout}, 0
+	f.call, f.round = &call{request: request, timeout: timeout, at: at}, 0
 	f.call.key = s.keyFor(f)
 	return nil
+}
+
+// address computes an invoke's at. One that comes to nothing must not fall back on the binding's own.
+func (s *Step) address(f *frame, at *expr.Template) (string, error) {
+	if at == nil {
+		return "", nil
+	}
+	value, err := at.Eval(s.envOf(f.scope))
+	if err != nil {
+		return "", err
+	}
+	text, isText := expr.KeyText(value)
+	if text = strings.TrimSpace(text); !isText {
+		return "", expr.Faultf(expr.InvalidExpressionValue, "at must be a URL, not %s", expr.TypeName(value))
+	} else if text == "" {
+		return "", expr.Faultf(expr.InvalidExpressionValue, "at must be a URL, but is empty")
+	}
+	return text, nil
 }
 
 func (s *Step) attempt(f *frame) {
@@ -90,7 +115,7 @@ func (in *Instance) callOf(f *frame) Call {
 	invoke := f.activity.Kind.(*dsl.Invoke)
 	return Call{
 		Order: f.call.order, Partner: invoke.Partner, Operation: invoke.Operation, Message: f.call.request,
-		Key: in.id + "-" + strconv.Itoa(f.call.key), Attempt: f.round, Timeout: f.call.timeout,
+		Key: in.id + "-" + strconv.Itoa(f.call.key), Attempt: f.round, Timeout: f.call.timeout, At: f.call.at,
 	}
 }
 

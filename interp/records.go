@@ -110,6 +110,7 @@ func codeCall(c *codec.Coder, call *call) {
 	c.Value(5, &call.answer)
 	c.Fault(6, &call.fault)
 	codec.Int(c, 7, &call.retryAfter)
+	codec.String(c, 8, &call.at)
 }
 
 func codeLoop(c *codec.Coder, l *loop) {

@@ -13,6 +13,8 @@ type Call struct {
 	Process, Instance  string
 	Partner, Operation string
 	Message            expr.Value
+	// At is the address that the process picked, if it did. It may have come from anybody.
+	At string
 	// Key is the idempotency key: the same for every attempt of this invoke, and for no other call.
 	Key string
 	// Attempt counts from 1.
