@@ -15,7 +15,9 @@ import (
 type access uint8
 
 const (
-	anybody access = iota
+	// signers are known by their signature, whatever their Host, Origin or token.
+	signers access = iota
+	anybody
 	senders
 	operators
 )
@@ -24,6 +26,9 @@ var crossOrigin http.CrossOriginProtection
 
 // guard refuses a request that a web page may have made, or that lacks the token for a route.
 func (s *server) guard(x *exchange, needed access) error {
+	if needed == signers {
+		return nil
+	}
 	r := x.request
 	if s.config.Loopback {
 		if err := checkLocal(r); err != nil {

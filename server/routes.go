@@ -64,6 +64,21 @@ var noRoute = route{access: operators, handle: func(x *exchange) error {
 	return failf(http.StatusNotFound, api.NotFound, "there is no route %.200q; /openapi.json lists them", x.request.URL.Path)
 }}
 
+// webhookAt returns the route of the webhook at a path, or noRoute.
+func (s *server) webhookAt(path string) route {
+	var webhook http.Handler
+	if s.config.Webhook != nil {
+		webhook = s.config.Webhook(path)
+	}
+	if webhook == nil {
+		return noRoute
+	}
+	return route{http.MethodPost, path, signers, nil, func(x *exchange) error {
+		webhook.ServeHTTP(x, x.request)
+		return nil
+	}}
+}
+
 // byMethod chooses among the routes of one path.
 func byMethod(routes []route, method string) route {
 	var allowed []string

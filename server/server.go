@@ -31,6 +31,8 @@ type Config struct {
 	Limits segno.Limits
 	// Version is the program's.
 	Version string
+	// Webhook, if set, returns the handler of a path that is no route, or nil. It is not guarded: it must check a signature.
+	Webhook func(path string) http.Handler
 	// Once Draining is closed, /healthz is 503 and every wait ends at once.
 	Draining <-chan struct{}
 }
@@ -58,7 +60,7 @@ func New(engine *segno.Engine, c Config) http.Handler {
 		}
 		s.mux.HandleFunc(pattern, func(w http.ResponseWriter, r *http.Request) { s.serve(w, r, byMethod(routes, r.Method)) })
 	}
-	s.mux.HandleFunc("/", func(w http.ResponseWriter, r *http.Request) { s.serve(w, r, noRoute) })
+	s.mux.HandleFunc("/", func(w http.ResponseWriter, r *http.Request) { s.serve(w, r, s.webhookAt(r.URL.EscapedPath())) })
 	return s
 }
 

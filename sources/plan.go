@@ -8,16 +8,17 @@
 package sources
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
-	"log/slog"
-	"net/http"
 	"time"
 
 	"github.com/segno/segno/bindings"
 	"github.com/segno/segno/dsl"
 	"github.com/segno/segno/dsl/source"
 	"github.com/segno/segno/partner"
+	"github.com/segno/segno/partner/schedule"
+	"github.com/segno/segno/partner/webhook"
 )
 
 // Plan is a set of sources that are sound, and ready to be run once.
@@ -29,8 +30,8 @@ type planned struct {
 	// name begins with the kind. The source's keys and mark are kept under it, and no two sources share it.
 	name string
 	// A source either runs by itself, or is a webhook and answers at a path.
-	runs    partner.Source
-	answers func(partner.Sink, *slog.Logger) http.Handler
+	runs     partner.Source
+	verifier *webhook.Verifier
 }
 
 // Build checks sources against the processes and reads their ${env.X}. It connects to nothing and touches no
@@ -83,6 +84,13 @@ func (p *planned) build(site bindings.Site) (err error) {
 	case *dsl.NATSSource:
 		kind = "nats"
 		name, p.runs, err = buildNATS(p.Source, settings, site)
+	case *dsl.WebhookSource:
+		kind, name = "webhook", settings.Path
+		p.verifier, err = buildWebhook(settings, site)
+	case *dsl.ScheduleSource:
+		// One schedule may start several processes.
+		kind, name = "schedule", settings.Schedule.String()+" "+cmp.Or(p.target.String(), p.To)
+		p.runs = schedule.New(settings.Schedule, time.Now)
 	default:
 		return errors.New("this kind of source is not known")
 	}

@@ -48,8 +48,8 @@ func (r *Runner) Replace(plan *Plan) {
 			next[p.name] = old
 			delete(r.running, p.name)
 		}
-		if p.answers != nil {
-			webhooks[p.Settings.(*dsl.WebhookSource).Path] = p.answers(r.engine.Sink(p.name, p.process, p.operation), r.logOf(p))
+		if p.verifier != nil {
+			webhooks[p.Settings.(*dsl.WebhookSource).Path] = p.verifier.Handler(r.engine.Sink(p.name, p.process, p.operation), r.logOf(p))
 		}
 	}
 	r.webhooks.Store(&webhooks)

@@ -117,6 +117,9 @@ func (f *runFlags) configure(c *console, file string) (config solo.Config, err e
 	if config.Bindings, err = f.loadBindings(loader, file); err != nil {
 		return config, err
 	}
+	if config.Others, err = survey.Called(config.Process, config.Bindings, f.limits.files); err != nil {
+		return config, err
+	}
 	if starts := solo.Starts(config.Process); len(args) == 0 && len(starts) > 0 {
 		return config, fmt.Errorf("%s waits for the message %s to start it; send that with --send %s=VALUE", config.Process.Name, either(starts), starts[0])
 	}

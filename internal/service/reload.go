@@ -1,29 +1,39 @@
 package service
 
 import (
+	"cmp"
 	"context"
 	"log/slog"
 	"maps"
+	"os"
 	"slices"
 	"strings"
 
 	"github.com/segno/segno"
 	"github.com/segno/segno/internal/survey"
+	"github.com/segno/segno/sources"
 	"github.com/segno/segno/store/memory"
 )
 
-// rehearse finds what only an engine would refuse, such as a binding whose ${env.X} is not set.
-func rehearse(d survey.Deployment) error {
-	engine, err := segno.New(segno.Config{Processes: d.Processes, Bindings: d.Bindings, Store: memory.New(), Logger: slog.New(slog.DiscardHandler)})
-	if err != nil {
-		return err
+// rehearse finds what only an engine would refuse, such as a binding whose ${env.X} is not set, and builds the sources.
+func rehearse(d survey.Deployment) (*sources.Plan, error) {
+	engine, err := segno.New(segno.Config{
+		Processes: d.Processes, Bindings: d.Bindings, Drivers: sources.Drivers, Store: memory.New(), Logger: slog.New(slog.DiscardHandler),
+	})
+	if err == nil {
+		err = engine.Close()
 	}
-	return engine.Close()
+	plan, unbuilt := sources.Build(d.Sources, d.Processes, os.LookupEnv)
+	return plan, cmp.Or(err, unbuilt)
 }
 
-func (c Config) reload(ctx context.Context, engine *segno.Engine) {
+func (c Config) reload(ctx context.Context, engine *segno.Engine, runner *sources.Runner) {
 	before := engine.Processes()
+	var plan *sources.Plan
 	d, err := c.Load()
+	if err == nil {
+		plan, err = sources.Build(d.Sources, d.Processes, os.LookupEnv)
+	}
 	if err == nil {
 		err = engine.Reload(ctx, d.Processes, d.Bindings)
 	}
@@ -34,6 +44,7 @@ func (c Config) reload(ctx context.Context, engine *segno.Engine) {
 		c.Logger.Error("the reload failed; the old processes and bindings are kept")
 		return
 	}
+	runner.Replace(plan)
 	changed := c.logChanges(before, engine.Processes())
 	c.Logger.Info("reloaded", "processes", len(d.Processes), "changed", changed)
 }

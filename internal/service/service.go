@@ -1,4 +1,4 @@
-// Package service is the life of `segno serve`: it joins an engine to a store and a listener, reloads it
+// Package service is the life of `segno serve`: it joins an engine to a store, a listener and sources, reloads it
 // and drains it.
 package service
 
@@ -14,6 +14,7 @@ import (
 	"github.com/segno/segno"
 	"github.com/segno/segno/internal/survey"
 	"github.com/segno/segno/server"
+	"github.com/segno/segno/sources"
 )
 
 // Config says what is served, and how.
@@ -42,17 +43,18 @@ func Run(ctx context.Context, config Config, reload <-chan os.Signal, stop <-cha
 	if err != nil {
 		return err
 	}
-	if err := rehearse(deployment); err != nil {
+	plan, err := rehearse(deployment)
+	if err != nil {
 		return err
 	}
-	if err := config.run(ctx, address, deployment, reload, stop); err != nil {
+	if err := config.run(ctx, address, deployment, plan, reload, stop); err != nil {
 		return err
 	}
 	config.Logger.Info("stopped")
 	return nil
 }
 
-func (c Config) run(ctx context.Context, address *net.TCPAddr, deployment survey.Deployment, reload <-chan os.Signal, stop <-chan struct{}) (err error) {
+func (c Config) run(ctx context.Context, address *net.TCPAddr, deployment survey.Deployment, plan *sources.Plan, reload <-chan os.Signal, stop <-chan struct{}) (err error) {
 	tracing, flush, err := c.tracing(ctx)
 	if err != nil {
 		return err
@@ -72,17 +74,19 @@ func (c Config) run(ctx context.Context, address *net.TCPAddr, deployment survey
 	metrics := server.NewMetrics()
 	engine, err := segno.New(segno.Config{
 		Processes: deployment.Processes, Bindings: deployment.Bindings, Store: db, Limits: c.Limits, Retain: c.Retain,
-		Logger: c.Logger, Meter: metrics, TracerProvider: tracing,
+		Logger: c.Logger, Meter: metrics, TracerProvider: tracing, Drivers: sources.Drivers,
 	})
 	if err != nil {
 		return aboutStore(c.Store, err)
 	}
 	defer c.drain(ctx, engine)
+	runner := sources.Start(engine, plan, c.Logger)
+	defer runner.Close()
 
 	draining := make(chan struct{})
 	web := newWebServer(c.Logger, server.New(engine, server.Config{
 		Token: c.Token, SendToken: c.SendToken, Loopback: address.IP.IsLoopback(),
-		Metrics: metrics, Logger: c.Logger, Limits: c.Limits, Version: c.Version, Draining: draining,
+		Metrics: metrics, Logger: c.Logger, Limits: c.Limits, Version: c.Version, Draining: draining, Webhook: runner.Webhook,
 	}))
 	web.RegisterOnShutdown(func() { close(draining) })
 	defer shutDown(ctx, web)
@@ -92,7 +96,7 @@ func (c Config) run(ctx context.Context, address *net.TCPAddr, deployment survey
 	for {
 		select {
 		case <-reload:
-			c.reload(ctx, engine)
+			c.reload(ctx, engine, runner)
 		case <-stop:
 			return nil
 		case err := <-failed:

@@ -47,7 +47,7 @@ func unboundPartners(p *segno.Process, bindings segno.Bindings) source.Errors {
 	x := &explanation{process: p}
 	for _, name := range slices.Sorted(maps.Keys(p.Partners)) {
 		partner := p.Partners[name]
-		if len(partner.Operations) == 0 || partner.Binding != nil || bindings[name] != nil {
+		if len(partner.Operations) == 0 || partner.Binding != nil || bindings[name] != nil || bindings[p.Name+"/"+name] != nil {
 			continue
 		}
 		problem := x.add(partner.Pos, "the partner %s is not bound", name)

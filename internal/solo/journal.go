@@ -61,11 +61,14 @@ func (j *journal) record(e segno.Entry) int {
 	if !j.repeating[e.Activity.ID] {
 		j.progress.Add(1)
 	}
+	return s.number
+}
+
+func (j *journal) announce() {
 	select {
 	case j.news <- struct{}{}:
 	default:
 	}
-	return s.number
 }
 
 // passesOn reports whether an activity only hands on the fault that was raised at origin, which may be nil.

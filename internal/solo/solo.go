@@ -9,13 +9,16 @@ import (
 
 	"github.com/segno/segno"
 	"github.com/segno/segno/dsl/source"
+	"github.com/segno/segno/sources"
 	"github.com/segno/segno/store"
 	"github.com/segno/segno/store/memory"
 )
 
 // Config says what to run, and who is told of it. Logger and the callbacks are required.
 type Config struct {
-	Process  *segno.Process
+	Process *segno.Process
+	// Others are the processes that it calls. Their instances are neither traced nor part of the result.
+	Others   []*segno.Process
 	Bindings segno.Bindings
 	Limits   segno.Limits
 	Logger   *slog.Logger
@@ -75,8 +78,11 @@ type run struct {
 // Run runs the process. When interrupt is closed it cancels the instances, and goes on until their work is undone.
 // The error is source.Errors if partners are not bound.
 func Run(ctx context.Context, config Config, interrupt <-chan struct{}) (*Result, error) {
-	if unbound := unboundPartners(config.Process, config.Bindings); unbound != nil {
-		return nil, unbound
+	processes := append([]*segno.Process{config.Process}, config.Others...)
+	for _, p := range processes {
+		if unbound := unboundPartners(p, config.Bindings); unbound != nil {
+			return nil, unbound
+		}
 	}
 	r := &run{
 		Config: config, store: memory.New(), clock: &clock{}, journal: newJournal(config.Process),
@@ -84,9 +90,14 @@ func Run(ctx context.Context, config Config, interrupt <-chan struct{}) (*Result
 	}
 	var err error
 	r.engine, err = segno.New(segno.Config{
-		Processes: []*segno.Process{config.Process}, Store: r.store, Bindings: config.Bindings,
+		Processes: processes, Store: r.store, Bindings: config.Bindings, Drivers: sources.Drivers,
 		Limits: config.Limits, Logger: config.Logger, Now: r.clock.now,
-		OnHistory: func(entry segno.Entry) { config.OnEntry(r.journal.record(entry), entry) },
+		OnHistory: func(entry segno.Entry) {
+			if own, a := config.Process.Activities, entry.Activity; a.ID < len(own) && own[a.ID] == a {
+				config.OnEntry(r.journal.record(entry), entry)
+			}
+			r.journal.announce()
+		},
 	})
 	if err != nil {
 		return nil, err
@@ -133,7 +144,7 @@ func (r *run) conclude(ctx context.Context) (*Result, error) {
 
 // instances returns all that have started, in that order.
 func (r *run) instances(ctx context.Context) ([]*segno.Instance, error) {
-	list, err := r.engine.List(ctx, segno.Filter{})
+	list, err := r.engine.List(ctx, segno.Filter{Process: r.Process.Name})
 	instances := make([]*segno.Instance, len(list))
 	for i := 0; i < len(list) && err == nil; i++ {
 		instances[i], err = r.engine.Instance(ctx, list[i].ID)

@@ -71,14 +71,19 @@ func (r *run) settle(ctx context.Context) (time.Time, error) {
 	}
 }
 
-// active reports whether some instance will go on without a message or an operator.
+// active reports whether some instance will go on without a message or an operator. The timers of other
+// processes count only while an instance of this one may be waiting for them.
 func (r *run) active(ctx context.Context) (active bool, err error) {
 	err = r.store.View(ctx, func(reader store.Reader) error {
 		rows, err := reader.Instances(store.InstanceQuery{})
+		var timers, live bool
 		for _, row := range rows {
 			status := segno.Status(row.Status)
-			active = active || status == segno.Running || status == segno.Waiting && (row.Calling != nil || !row.Wake.IsZero())
+			active = active || status == segno.Running || status == segno.Waiting && row.Calling != nil
+			timers = timers || status == segno.Waiting && !row.Wake.IsZero()
+			live = live || status == segno.Waiting && row.Process == r.Process.Name
 		}
+		active = active || timers && live
 		return err
 	})
 	return active, err

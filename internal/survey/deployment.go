@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/segno/segno"
+	"github.com/segno/segno/dsl"
 	"github.com/segno/segno/dsl/source"
 )
 
@@ -17,13 +18,14 @@ import (
 type Deployment struct {
 	Processes []*segno.Process
 	Bindings  segno.Bindings
+	Sources   []*dsl.Source
 }
 
 // Deploy reads the processes that Check would find. Their bindings are in the file bind or, if that is empty,
 // in the bindings.yaml beside each. The error is a Report.
 func Deploy(paths []string, bind string, limits source.Limits) (Deployment, error) {
 	s := newSurvey(limits)
-	s.onlyProcesses, s.sources = true, map[*segno.Process]*source.File{}
+	s.onlyProcesses = true
 	s.paths(paths)
 	if len(s.processes) == 0 && s.Clean() {
 		s.note(strings.Join(paths, ", "), errors.New("there is no process to serve"))
@@ -42,14 +44,17 @@ func Deploy(paths []string, bind string, limits source.Limits) (Deployment, erro
 		}
 		s.note(p.File, f.Err())
 	}
+	if s.Clean() {
+		s.checkServedSources()
+	}
 	if !s.Clean() {
 		return Deployment{}, s.Report
 	}
 	if len(files) == 1 {
 		// These also serve the instances of a process that has been removed.
-		return Deployment{s.processes, own[s.processes[0]]}, nil
+		return Deployment{s.processes, own[s.processes[0]], s.allSources()}, nil
 	}
-	return Deployment{s.processes, apart(own)}, nil
+	return Deployment{s.processes, apart(own), s.allSources()}, nil
 }
 
 // bindingsOf returns nil if their file is broken. It reads each file once.
@@ -60,8 +65,11 @@ func (s *survey) bindingsOf(p *segno.Process, bind string, files map[string]segn
 	}
 	bindings, read := files[absolute(name)]
 	if !read {
-		var err error
-		if bindings, err = s.loader.LoadBindings(name); bind == "" && errors.Is(err, fs.ErrNotExist) {
+		data, err := s.loader.ReadFile(name)
+		switch {
+		case err == nil:
+			bindings, err = s.readBindings(source.Read(name, data, s.loader.Limits), false)
+		case bind == "" && errors.Is(err, fs.ErrNotExist):
 			bindings, err = segno.Bindings{}, nil
 		}
 		s.note(name, err)
@@ -72,7 +80,7 @@ func (s *survey) bindingsOf(p *segno.Process, bind string, files map[string]segn
 
 func reportUnbound(f *source.File, p *segno.Process, bindings segno.Bindings) {
 	for name, partner := range p.Partners {
-		if len(partner.Operations) == 0 || partner.Binding != nil || bindings[name] != nil {
+		if len(partner.Operations) == 0 || partner.Binding != nil || bindings[name] != nil || bindings[p.Name+"/"+name] != nil {
 			continue
 		}
 		problem := f.Errorf(partner.Pos, "the partner %s is not bound", name)
@@ -88,7 +96,11 @@ func apart(own map[*segno.Process]segno.Bindings) segno.Bindings {
 	all := segno.Bindings{}
 	for p, bindings := range own {
 		for name, binding := range bindings {
-			all[p.Name+"/"+name] = binding
+			if strings.HasPrefix(name, p.Name+"/") {
+				all[name] = binding
+			} else if own := p.Name + "/" + name; bindings[own] == nil {
+				all[own] = binding
+			}
 		}
 	}
 	return all

@@ -51,10 +51,16 @@ type survey struct {
 	onlyProcesses bool
 	processes     []*segno.Process
 	sources       map[*segno.Process]*source.File
+	// brokenProcess is true if some process is missing from those, for its mistakes.
+	brokenProcess bool
+	bindings      []bindingsFile
 }
 
 func newSurvey(limits source.Limits) *survey {
-	return &survey{loader: segno.Loader{Limits: limits}, checked: map[string]bool{}, reported: map[mistake]bool{}}
+	return &survey{
+		loader: segno.Loader{Limits: limits}, checked: map[string]bool{}, reported: map[mistake]bool{},
+		sources: map[*segno.Process]*source.File{},
+	}
 }
 
 type mistake struct {
@@ -67,6 +73,7 @@ type mistake struct {
 func Check(paths []string, limits source.Limits) Report {
 	s := newSurvey(limits)
 	s.paths(paths)
+	s.checkSources()
 	return s.Report
 }
 
@@ -120,19 +127,21 @@ func (s *survey) file(name string, named bool) (found bool) {
 	}
 	s.checked[absolute(name)] = true
 	s.Files++
-	s.note(name, s.check(f, kind))
+	s.note(name, s.check(f, kind, named))
 	return true
 }
 
-func (s *survey) check(f *source.File, kind Kind) (err error) {
+func (s *survey) check(f *source.File, kind Kind, named bool) (err error) {
 	switch kind {
 	case Tests:
 		_, err = segnotest.Loader{Files: s.loader.Limits}.Load(f.Name)
 	case Bindings:
-		_, err = dsl.ParseBindings(f.Name, f.Data, s.loader.Limits)
+		_, err = s.readBindings(f, named)
 	default:
-		if p := dsl.Compile(f, f.Root, s.loader.Options(f.Name)); p != nil && s.onlyProcesses {
+		if p := dsl.Compile(f, f.Root, s.loader.Options(f.Name)); p != nil {
 			s.processes, s.sources[p] = append(s.processes, p), f
+		} else {
+			s.brokenProcess = true
 		}
 		err = f.Err()
 	}
