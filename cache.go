@@ -9,9 +9,12 @@ import (
 	"github.com/segno/segno/store"
 )
 
-// The cache keeps its newest few whatever their size, so that a large instance is not decoded for every step.
 const (
-	cacheBytes  = 32 << 20
+	// In memory an instance takes about bareBytes, and swelling times its stored size.
+	bareBytes, swelling = 3 << 10, 10
+	// placeBytes is the memory that each place in the cache is allowed, so a large instance takes several.
+	placeBytes = 16 << 10
+	// The cache keeps its newest few whatever their size, so that a large instance is not decoded for every step.
 	cacheAlways = 16
 )
 
@@ -43,7 +46,7 @@ func (c *cache) put(a *active) {
 	} else {
 		c.recent.MoveToFront(a.place)
 	}
-	size := a.row.WholeBytes + a.row.AppendedBytes
+	size := bareBytes + swelling*(a.row.WholeBytes+a.row.AppendedBytes)
 	c.bytes += size - a.bytes
 	a.bytes = size
 }
@@ -58,7 +61,7 @@ func (c *cache) drop(a *active) {
 }
 
 func (c *cache) trim(instances int) {
-	for len(c.byID) > max(instances, 0) || c.bytes > cacheBytes && len(c.byID) > cacheAlways {
+	for len(c.byID) > max(instances, 0) || c.bytes/placeBytes > instances && len(c.byID) > cacheAlways {
 		c.drop(c.recent.Back().Value.(*active))
 	}
 }

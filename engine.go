@@ -24,6 +24,7 @@ import (
 
 	"github.com/segno/segno/bindings"
 	"github.com/segno/segno/store"
+	"github.com/segno/segno/xmltool"
 )
 
 var (
@@ -47,6 +48,8 @@ type Config struct {
 	// Drivers build the kinds of binding whose libraries this package does not link, such as nats.
 	Drivers []bindings.Driver
 	Limits  Limits
+	// XML validates against XML Schemas and runs stylesheets. If nil, it is xmllint and xsltproc.
+	XML xmltool.Tools
 	// Retain is how long ended instances, and messages that are neither held nor dead, are kept. Zero is for ever.
 	Retain time.Duration
 
@@ -82,7 +85,8 @@ type Limits struct {
 	Concurrency int
 	// An instance's history keeps its first HistoryHead (1,000) and last HistoryTail (10,000) entries.
 	HistoryHead, HistoryTail int
-	// CachedInstances bounds the instances that are kept in memory between their steps (10,000). Negative is none.
+	// CachedInstances bounds the instances that are kept in memory between their steps (2,000); fewer are
+	// kept if they are large. Negative is none.
 	CachedInstances int
 }
 
@@ -95,7 +99,7 @@ func (l Limits) OrDefaults() Limits {
 		Concurrency:     cmp.Or(l.Concurrency, 64),
 		HistoryHead:     cmp.Or(l.HistoryHead, 1000),
 		HistoryTail:     cmp.Or(l.HistoryTail, 10_000),
-		CachedInstances: cmp.Or(l.CachedInstances, 10_000),
+		CachedInstances: cmp.Or(l.CachedInstances, 2000),
 	}
 }
 
@@ -150,6 +154,9 @@ func New(config Config) (*Engine, error) {
 }
 
 func (c Config) withDefaults() Config {
+	if c.XML == nil {
+		c.XML = xmltool.Programs{}
+	}
 	c.Limits, c.Logger = c.Limits.OrDefaults(), cmp.Or(c.Logger, slog.Default())
 	if c.Now == nil {
 		c.Now = time.Now
