@@ -83,9 +83,9 @@ type fleet struct {
 }
 
 func newFleet(b *testing.B, size int) *fleet {
-	file, began := storeFile(b), time.Now()
+	file := storeFile(b)
 	f := &fleet{node: newNode(b, writeFolder(b, map[string]string{"account.yaml": waitingYAML}), "--store", file), size: size, times: map[string][]time.Duration{}}
-	db := openStore(b, file)
+	db, began := openStore(b, file), time.Now()
 	engine, err := segno.New(segno.Config{Processes: []*segno.Process{parse(b, waitingYAML)}, Store: db})
 	must(b, err)
 	must(b, inParallel(size, 1024, func(i int) error {

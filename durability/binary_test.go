@@ -110,10 +110,10 @@ func (n *node) kill() {
 	}
 	// Clients wait here meanwhile, so that none turns to a port that has been given up.
 	n.forgetURL()
-	n.process.Process.Kill()
+	_ = n.process.Process.Kill()
 	<-n.logged
 	n.forgetURL()
-	if n.process.Wait(); n.process.ProcessState.Exited() {
+	if _ = n.process.Wait(); n.process.ProcessState.Exited() {
 		n.t.Errorf("the server ended by itself:\n%s", &n.log)
 	}
 	n.process = nil

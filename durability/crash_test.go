@@ -99,11 +99,11 @@ func (s *storm) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	s.progress <- struct{}{}
 	w.Header().Set("Content-Type", "application/json")
 	if fault == "" {
-		json.NewEncoder(w).Encode(answer)
+		fmt.Fprintf(w, "%q", answer)
 		return
 	}
 	w.WriteHeader(http.StatusConflict)
-	json.NewEncoder(w).Encode(map[string]string{"fault": fault})
+	fmt.Fprintf(w, `{"fault": %q}`, fault)
 }
 
 // play sends an order's messages, each once the one before is accepted.

@@ -5,6 +5,7 @@ import (
 	"math/rand/v2"
 	"strings"
 	"testing"
+	"testing/synctest"
 	"time"
 
 	"github.com/segno/segno"
@@ -186,4 +187,31 @@ do: [{forEach: i, from: 1, to: 5, parallel: true, do: [{invoke: p.charge, with: 
 	r.runOut()
 	want(t, "the ending", r.ending(id), "terminated null")
 	want(t, "the calls", r.called("charges"), []string{"charge 1"})
+}
+
+func TestAReloadInDoubtStrandsNoInstanceOfItsVersion(t *testing.T) {
+	t.Parallel()
+	synctest.Test(t, func(t *testing.T) {
+		r := run(t, "process: job\ndo: [empty]")
+		newer := []*segno.Process{parse(t, "segno: 1\nprocess: job\npartners: {p: }\noutput: new\ndo: [wait: 1s, invoke: p.work]")}
+		r.settle()
+		// Settle takes the engine to the gate, so the commit after that one has both the reload and the start.
+		release, shared := r.faulty.hold(), r.faulty.uses[committed]+2
+		r.fails = func(operation string, nth int) bool { return operation == committed && nth == shared }
+		go r.settle()
+		synctest.Wait()
+		errs := make(chan error, 2)
+		go func() { errs <- r.Reload(t.Context(), newer, nil) }()
+		synctest.Wait()
+		go func() {
+			_, err := r.Start(t.Context(), "job", nil)
+			errs <- err
+		}()
+		synctest.Wait()
+		release()
+		wantError(t, <-errs, segno.ErrStore)
+		wantError(t, <-errs, segno.ErrStore)
+		r.runOut()
+		want(t, "the ending", r.ending("1"), `completed "new"`)
+	})
 }

@@ -157,7 +157,7 @@ func (s *scenario) send(operation, key string, message any) request {
 func (s *scenario) together(requests ...request) {
 	release := s.db.hold()
 	// Settle takes the engine to the gate, so that the requests gather.
-	s.clients.Go(func() { s.engine.Settle(s.t.Context()) })
+	s.clients.Go(func() { _, _ = s.engine.Settle(s.t.Context()) })
 	synctest.Wait()
 	// turn is held by the client that is asking again.
 	turn := make(chan struct{}, 1)
