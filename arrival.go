@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/segno/segno/correlation"
+	"github.com/segno/segno/dsl"
 	"github.com/segno/segno/expr"
 	"github.com/segno/segno/store"
 )
@@ -22,6 +23,8 @@ type arrival struct {
 	examination
 	// refusal is what to tell the sender, if the message is not accepted.
 	refusal error
+	// validate holds the message to an XSD, for as long as the sender waits.
+	validate func(*arrival, *dsl.Operation)
 	// again, if set by a job that has done nothing with the message, must be called before that job is run again.
 	again func()
 }
@@ -97,6 +100,9 @@ func (a *arrival) examine(d *deployment) {
 	}
 	if a.unwanted = !wanted && a.invalid == nil; wanted {
 		a.keys, a.invalid = subject.Admit(op, a.message.Address != "")
+		if op.Schema != nil && op.Schema.XSD != nil {
+			a.validate(a, op)
+		}
 	}
 	if id != "" {
 		a.examination.identity = identityOf("id", id)

@@ -41,6 +41,7 @@ type binder struct {
 
 // bind binds a version, and returns what it could not.
 func (b *binder) bind(d *deployment) error {
+	b.bindSheets(d)
 	var errs []error
 	for _, name := range slices.Sorted(maps.Keys(d.Partners)) {
 		var first error

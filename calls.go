@@ -51,6 +51,8 @@ type outgoing struct {
 	waiting, inLane bool
 	// repeated is true if an earlier engine may have made it.
 	repeated bool
+	// vetting is true while a program looks at a scripted answer. Nothing that is due after it happens meanwhile.
+	vetting bool
 	// cancel is set while a partner is working on it.
 	cancel context.CancelFunc
 	ctx    context.Context
@@ -116,9 +118,14 @@ func (s *switchboard) enqueue(o *outgoing) {
 }
 
 // withdraw fails those of the calls that are still in line, unless the instance must know whether an earlier try took effect.
+// A transformation is ended even if it has begun.
 func (s *switchboard) withdraw(instance int64, orders []int, abandoned bool) {
 	for _, order := range orders {
-		if o := s.open[callID{instance, order}]; o != nil && o.waiting && (abandoned || !o.repeated) {
+		switch o := s.open[callID{instance, order}]; {
+		case o == nil:
+		case o.cancel != nil && o.call.Partner == interp.XSLT:
+			o.cancel()
+		case o.waiting && (abandoned || !o.repeated):
 			o.waiting = false
 			o.outcome = o.failure(expr.Faultf(expr.Unavailable, "the call was no longer wanted when its turn came"))
 			s.expect(o, s.engine.now())
@@ -150,20 +157,28 @@ func (s *switchboard) start(o *outgoing) {
 			return answer, err
 		})
 		if takes < o.call.Timeout {
-			o.outcome = outcome
+			s.expectScripted(ctx, o, outcome, now.Add(takes))
+		} else {
+			s.expect(o, now.Add(o.call.Timeout))
 		}
-		s.expect(o, now.Add(min(takes, o.call.Timeout)))
 		return
 	}
 	s.expect(o, now.Add(o.call.Timeout))
+	s.work(ctx, o, func(ctx context.Context) returned {
+		outcome := s.outcomeOf(o, func() (expr.Value, error) { return t.partner.Call(ctx, o.call) })
+		return returned{o, s.vetted(ctx, o, outcome), s.engine.now()}
+	})
+}
+
+// work finds a call's outcome on a goroutine of its own.
+func (s *switchboard) work(ctx context.Context, o *outgoing, find func(context.Context) returned) {
 	s.working++
 	ctx, o.cancel = context.WithCancel(ctx)
 	o.ctx = ctx
 	go func() {
-		outcome := s.outcomeOf(o, func() (expr.Value, error) { return t.partner.Call(ctx, o.call) })
+		report := find(ctx)
 		// The error of a call that Close cancelled is no outcome: the next engine must make it again.
 		if s.ctx.Err() == nil {
-			report := returned{o, outcome, s.engine.now()}
 			s.engine.inbox.post(func(p *post) { p.returns = append(p.returns, report) })
 		}
 	}()
@@ -179,6 +194,9 @@ func (s *switchboard) outcomeOf(o *outgoing, call func() (expr.Value, error)) (o
 		}
 	}()
 	value, err := call()
+	if h, ok := errors.AsType[*harm](err); ok {
+		return interp.Halt{Reason: h.reason}
+	}
 	answer := interp.Answer{Call: o.id.order, Value: value}
 	if err != nil {
 		fault := *expr.AsFault(err, expr.Unavailable)
@@ -211,7 +229,7 @@ func (s *switchboard) expect(o *outgoing, at time.Time) {
 func (s *switchboard) returned(r returned) {
 	if o := r.call; o.cancel != nil {
 		s.stopWorking(o)
-		o.outcome, o.due.Time = r.outcome, r.at
+		o.outcome, o.due.Time, o.vetting = r.outcome, r.at, false
 		s.due.Fix(o.slot)
 	}
 }
@@ -223,6 +241,11 @@ func (s *switchboard) stopWorking(o *outgoing) {
 		delete(s.parkings, o.ctx)
 		s.working--
 	}
+}
+
+// holdsUp reports whether what is due at a moment must wait for an answer to be vetted.
+func (s *switchboard) holdsUp(at interp.Moment) bool {
+	return len(s.due) > 0 && s.due[0].vetting && s.due[0].due.Compare(at) <= 0
 }
 
 func (s *switchboard) nextDue() interp.Moment {

@@ -58,10 +58,10 @@ func (h *handover) Call(ctx context.Context, call Call) (expr.Value, error) {
 	return reply.value, err
 }
 
-// untilStored repeats what the store failed at. That is the engine's trouble, and no fault of the process that calls.
+// untilStored repeats what the store or a validator failed at. That is the engine's trouble, and no fault of the process that calls.
 func (h *handover) untilStored(ctx context.Context, try func() error) error {
 	for {
-		if err := try(); !errors.Is(err, ErrStore) {
+		if err := try(); !errors.Is(err, ErrStore) && !errors.Is(err, ErrNotValidated) {
 			return err
 		}
 		select {

@@ -30,6 +30,7 @@ func TestImportsGoOneWay(t *testing.T) {
 		"./correlation": "expr|dsl|correlation",
 		"./interp":      "expr|dsl|scopes|correlation|interp|internal/heap",
 		"./store/...":   "store|internal/heap",
+		"./xmltool":     "expr|dsl/xmlfile|xmltool",
 		"./partner/...": "expr|partner",
 	} {
 		pattern := regexp.MustCompile("^" + module + "/(" + allowed + ")(/|$)")

@@ -10,6 +10,7 @@ import (
 
 	"github.com/segno/segno/dsl"
 	"github.com/segno/segno/dsl/source"
+	"github.com/segno/segno/xmltool"
 )
 
 // Process is a checked process, ready to run.
@@ -69,7 +70,7 @@ func (l Loader) Load(file string) (*Process, error) {
 
 // Options returns the options with which to compile a process that is written in a file.
 func (l Loader) Options(file string) dsl.Options {
-	return dsl.Options{Limits: l.Limits, ReadFile: func(used string) ([]byte, error) {
+	return dsl.Options{Limits: l.Limits, XML: xmltool.Programs{}, ReadFile: func(used string) ([]byte, error) {
 		name := path.Join(path.Dir(filepath.ToSlash(file)), used)
 		data, err := l.ReadFile(name)
 		if limit := l.Limits.OrDefaults().FileBytes; len(data) > limit {

@@ -89,7 +89,7 @@ func describeMessage(m store.Message) (Message, error) {
 
 // Resend sends a dead message again, under the same id. If it would be refused, it stays dead, and the error is the *Fault.
 func (e *Engine) Resend(ctx context.Context, id string) (Receipt, error) {
-	a := &arrival{}
+	a := &arrival{validate: e.validator(ctx)}
 	err := e.view(ctx, func(r store.Reader) (err error) {
 		a.message, err = r.Message(parseID(id))
 		return err

@@ -95,10 +95,14 @@ func (r *runner) collect(p post) {
 }
 
 func (r *runner) nextDue() interp.Moment {
-	if r.calls.draining {
-		return r.calls.nextDue()
+	next := r.calls.nextDue()
+	if !r.calls.draining {
+		next = earlier(earlier(r.nextWake, r.nextExpiry), next)
 	}
-	return earlier(earlier(r.nextWake, r.nextExpiry), r.calls.nextDue())
+	if r.calls.holdsUp(next) {
+		return never
+	}
+	return next
 }
 
 func earlier(a, b interp.Moment) interp.Moment {

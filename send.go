@@ -87,7 +87,7 @@ func (e *Engine) Send(ctx context.Context, process, operation string, message an
 
 // submit sends a message or, if it has no operation, starts an instance.
 func (e *Engine) submit(ctx context.Context, process, operation string, data any, s settings) (_ Receipt, err error) {
-	a := &arrival{message: store.Message{Process: process, Operation: operation}, settings: s}
+	a := &arrival{message: store.Message{Process: process, Operation: operation}, settings: s, validate: e.validator(ctx)}
 	if err := a.prepare(e, data); err != nil {
 		return Receipt{}, err
 	}

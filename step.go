@@ -172,7 +172,7 @@ func (b *batch) updateRow(a *active, change *store.Change) {
 		b.cache.put(a)
 	}
 	b.nextWake, b.order = earlier(b.nextWake, wake), max(b.order, in.Order())
-	b.yielded = b.yielded || status == Running
+	b.yielded = b.yielded || status == Running && wakes
 }
 
 // announce tells those who wait for an instance that it has ended or is suspended.

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/segno/segno/dsl/source"
+	"github.com/segno/segno/dsl/xmlfile"
 )
 
 // Options are what a process needs from its surroundings in order to compile.
@@ -16,6 +17,8 @@ type Options struct {
 	// ReadFile reads a file that the process uses, by its slash path from the process's folder.
 	// Without it a process can use no other file.
 	ReadFile func(path string) ([]byte, error)
+	// XML, if set, is shown each XML Schema and stylesheet. A version that was checked before needs none.
+	XML XMLChecker
 }
 
 // Parse checks and compiles a process file. The error is source.Errors, with every mistake in the file.
@@ -33,7 +36,7 @@ func Compile(f *source.File, root *source.Node, o Options) *Process {
 	c := &compiler{
 		file:    f,
 		options: o,
-		process: &Process{File: f.Name, Source: f.Data, Files: map[string][]byte{}},
+		process: &Process{File: f.Name, Source: f.Data, Files: map[string][]byte{}, Sheets: map[string]*xmlfile.Sheet{}},
 		written: map[*Activity]*fields{},
 		lost:    lost{words: map[string]bool{}, variables: map[string]bool{}},
 		effort:  suggestionEffort,

@@ -100,7 +100,7 @@ var processForm = &form{"process", "the process", slices.Concat([]key{
 var (
 	operationForm = &form{"operation", "an operation", []key{
 		{"reply", aBoolean, may, "Whether the sender gets a reply. By default, true if a reply names the operation."},
-		{"schema", aSchema, may, "A JSON Schema that messages must satisfy, or the path of one."},
+		{"schema", aSchema, may, "A JSON Schema that messages must satisfy, or the path of one or of an .xsd file. Under PARTNER.OP, that of the partner's answer."},
 		{"hold", aDuration, may, "How long a message waits for an instance to initiate its key. 24h by default."},
 		{"id", aKey, may, "An expression over message. A message that repeats an id is ignored."},
 		{"when", aCondition, may, "A condition over message. A message for which it is false is ignored."},

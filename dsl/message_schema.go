@@ -14,19 +14,27 @@ import (
 	"golang.org/x/text/language"
 	"golang.org/x/text/message"
 
+	"github.com/segno/segno/dsl/xmlfile"
 	"github.com/segno/segno/expr"
 	"github.com/segno/segno/expr/xmltree"
 )
 
-// Schema is the JSON Schema of an operation's messages. It is safe for concurrent use.
+// Schema is the JSON Schema or the XML Schema of an operation's messages or answers. It is safe for concurrent use.
 type Schema struct {
 	compiled *jsonschema.Schema
+	// XSD is set for an XML Schema. It takes a program to hold XML to that, so Validate sees only that a value is XML.
+	XSD *xmlfile.Set
 }
 
 // Validate returns an error that names the offending fields if v does not satisfy the schema.
 func (s *Schema) Validate(v expr.Value) error {
-	if _, ok := v.(*xmltree.Node); ok {
+	switch _, isXML := v.(*xmltree.Node); {
+	case isXML && s.XSD != nil:
+		return nil
+	case isXML:
 		return errors.New("the message is XML, but its operation's schema is for JSON")
+	case s.XSD != nil:
+		return fmt.Errorf("the message is %s, but its operation's schema is for XML", expr.TypeName(v))
 	}
 	document := asJSON(v)
 	err := s.compiled.Validate(document)

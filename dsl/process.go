@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/segno/segno/dsl/source"
+	"github.com/segno/segno/dsl/xmlfile"
 	"github.com/segno/segno/expr"
 )
 
@@ -26,6 +27,8 @@ type Process struct {
 	// Operations has every operation that is declared or received.
 	Operations map[string]*Operation
 	Partners   map[string]*Partner
+	// Sheets has the stylesheets, by the names that xslt() is given.
+	Sheets map[string]*xmlfile.Sheet
 	// StartsByMessage is true if some activity has createInstance.
 	StartsByMessage bool
 
@@ -62,6 +65,8 @@ type Partner struct {
 	Pos  source.Pos
 	// Operations are those that the process invokes, sorted.
 	Operations []string
+	// Answers has the schemas of the answers of those that have one.
+	Answers map[string]*Schema
 	// Binding is the default binding, or nil if the partner is bound elsewhere.
 	Binding *Binding
 }

@@ -27,6 +27,10 @@ type resolver struct {
 	// faultWritten is true if anything may write a variable named fault.
 	faultWritten bool
 
+	// sheetErrors has every stylesheet that has been read, and transformsAtStart the scopes whose initial values use one.
+	sheetErrors       map[string]error
+	transformsAtStart map[*Scope]source.Pos
+
 	// These are for explainUnknown.
 	firstDeclared map[string]source.Pos
 	noted         map[*source.Error]bool
@@ -37,6 +41,7 @@ func (c *compiler) resolve() {
 	r := &resolver{
 		compiler: c, setsNamed: map[string]int{}, setIDs: map[string]bool{},
 		firstDeclared: map[string]source.Pos{}, noted: map[*source.Error]bool{},
+		sheetErrors: map[string]error{}, transformsAtStart: map[*Scope]source.Pos{},
 	}
 	c.inbounds = map[*Inbound]*fields{}
 	r.settings(c.written[c.process.Root])
@@ -47,6 +52,8 @@ func (c *compiler) resolve() {
 		slices.Sort(partner.Operations)
 		partner.Operations = slices.Compact(partner.Operations)
 	}
+	r.answerSchemas()
+	r.checkEarlyTransforms()
 	for _, set := range c.sets {
 		for _, kind := range set.kinds {
 			if op := c.process.Operations[kind]; op != nil {

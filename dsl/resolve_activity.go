@@ -37,12 +37,12 @@ func (r *resolver) activity(a *Activity) {
 		r.assign(k, f)
 	case *Switch:
 		for i := range k.Cases {
-			k.Cases[i].When = r.condition(r.written[k.Cases[i].Do].get("when"))
+			k.Cases[i].When = r.choice(r.written[k.Cases[i].Do].get("when"))
 		}
 	case *While:
-		k.Condition = r.condition(f.head())
+		k.Condition = r.choice(f.head())
 	case *RepeatUntil:
-		k.Condition = r.condition(f.head())
+		k.Condition = r.choice(f.head())
 	case *ForEach:
 		r.forEach(k, f)
 	case *Pick:
@@ -55,9 +55,9 @@ func (r *resolver) activity(a *Activity) {
 	case *Wait:
 		k.When = r.when(f, whenForm)
 	case *Throw:
-		k.Fault, k.With, k.Message = r.fault(f.head()), r.template(f.get("with")), r.template(f.get("message"))
+		k.Fault, k.With, k.Message = r.fault(f.head()), r.value(f.get("with")), r.value(f.get("message"))
 	case *Log:
-		k.Value = r.template(f.head())
+		k.Value = r.value(f.head())
 	}
 	for _, child := range a.Children() {
 		r.activity(child)
@@ -66,7 +66,7 @@ func (r *resolver) activity(a *Activity) {
 
 func (r *resolver) invoke(k *Invoke, f *fields) {
 	k.Partner, k.Operation = r.endpoint(f.head())
-	k.With, k.Into = r.template(f.get("with")), intoName(f)
+	k.With, k.Into = r.value(f.get("with")), intoName(f)
 	k.At = r.literal(f.get("at"), "at", "a URL that starts with http:// or https://", func(v expr.Value) bool {
 		text, _ := v.(string)
 		return isHTTPURL(text)
@@ -92,7 +92,7 @@ func (r *resolver) assign(k *Assign, f *fields) {
 			r.errorf(m.Pos, "an assign must be a map from target to value with at least one entry, as in {total: 0}, or a list of such maps")
 		}
 		for _, e := range m.Entries {
-			k.Copies = append(k.Copies, Copy{Pos: e.Key.Pos, To: r.target(e.Key), Value: r.template(e.Value)})
+			k.Copies = append(k.Copies, Copy{Pos: e.Key.Pos, To: r.target(e.Key), Value: r.value(e.Value)})
 		}
 	}
 }

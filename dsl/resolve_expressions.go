@@ -16,6 +16,8 @@ type view struct {
 	declared func(name string) bool
 	// keys is expr.Context's Keys.
 	keys func(variable string) []string
+	// sheet is expr.Context's Sheet.
+	sheet func(name string) error
 	// names are for suggestions.
 	names []string
 	// rule says what the view is, unless it is simply the variables in scope.
@@ -69,7 +71,7 @@ func compileIn[T any](r *resolver, v view, n *source.Node, compile func(*source.
 	}
 	var unknown []string
 	context := *r.context
-	context.Keys = v.keys
+	context.Keys, context.Sheet = v.keys, v.sheet
 	context.Declared = func(name string) bool {
 		found := v.declared(name) || r.lost.variables[name]
 		if !found && len(unknown) < listedNames && !slices.Contains(unknown, name) {

@@ -10,7 +10,10 @@ import (
 
 // checked compiles a value of a known type. If it is literal, what accept makes of it is used, or nil if that refuses it.
 func (r *resolver) checked(n *source.Node, accept func(expr.Value) (expr.Value, bool)) *expr.Template {
-	template := r.template(n)
+	return accepted(r.template(n), accept)
+}
+
+func accepted(template *expr.Template, accept func(expr.Value) (expr.Value, bool)) *expr.Template {
 	if template == nil {
 		return nil
 	}
@@ -26,13 +29,17 @@ func (r *resolver) checked(n *source.Node, accept func(expr.Value) (expr.Value, 
 
 // literal is checked for a value that is used as it is.
 func (r *resolver) literal(n *source.Node, key, wants string, valid func(expr.Value) bool) *expr.Template {
-	return r.checked(n, func(v expr.Value) (expr.Value, bool) {
+	return r.checked(n, r.requiring(n, key, wants, valid))
+}
+
+func (r *resolver) requiring(n *source.Node, key, wants string, valid func(expr.Value) bool) func(expr.Value) (expr.Value, bool) {
+	return func(v expr.Value) (expr.Value, bool) {
 		ok := valid(v)
 		if !ok {
 			r.errorf(n.Pos, "%s must be %s, not %s", key, wants, describe(n)).Suggestion = "to compute it, write ${…}"
 		}
 		return v, ok
-	})
+	}
 }
 
 func (r *resolver) duration(n *source.Node, key string) *expr.Template {
@@ -105,8 +112,8 @@ func (r *resolver) parallel(n *source.Node) *expr.Template {
 }
 
 func (r *resolver) items(n *source.Node) *expr.Template {
-	return r.literal(n, "in", "a list", func(v expr.Value) bool {
+	return accepted(r.value(n), r.requiring(n, "in", "a list", func(v expr.Value) bool {
 		_, ok := v.([]any)
 		return ok
-	})
+	}))
 }

@@ -92,7 +92,7 @@ func (r *resolver) inbound(in *Inbound, f *fields, starts bool) {
 func (r *resolver) reply(k *Reply, f *fields) {
 	k.Operation = r.operation(f.head())
 	k.Operation.Request = true
-	k.With = r.template(f.get("with"))
+	k.With = r.value(f.get("with"))
 	k.Fault = r.fault(f.get("fault"))
 	k.Exchange = r.exchange(f.get("messageExchange"))
 	k.Correlations = r.correlations(f.get("correlate"), messageKind(k.Operation.Name, "reply"), Join)

@@ -32,10 +32,11 @@ type schemaReader struct {
 	*compiler
 	library       *jsonschema.Compiler
 	inline, parts int
+	xsds          map[string]*Schema
 }
 
 func newSchemaReader(c *compiler) *schemaReader {
-	r := &schemaReader{compiler: c, library: jsonschema.NewCompiler()}
+	r := &schemaReader{compiler: c, library: jsonschema.NewCompiler(), xsds: map[string]*Schema{}}
 	r.library.UseLoader(r)
 	return r
 }
@@ -78,9 +79,12 @@ func (r *schemaReader) read(n *source.Node) *Schema {
 	if n == nil {
 		return nil
 	}
+	if n.Kind == source.Text && strings.EqualFold(path.Ext(n.Text), ".xsd") {
+		return r.readXSD(n)
+	}
 	compiled, err := r.compile(n)
 	if err == nil {
-		return &Schema{compiled}
+		return &Schema{compiled: compiled}
 	}
 	if failure, ok := errors.AsType[*jsonschema.LoadURLError](err); ok {
 		err = failure.Err
@@ -158,21 +162,22 @@ func (r *schemaReader) document(file string) (any, error) {
 	return asJSON(value), nil
 }
 
-func (r *schemaReader) readFile(file string) ([]byte, error) {
-	switch {
-	case strings.EqualFold(path.Ext(file), ".xsd"):
-		return nil, fmt.Errorf("%s is an XML Schema (XSD), which is not supported by this version of Segno; use a JSON Schema", file)
-	case r.options.ReadFile == nil:
+// readFile reads a file once, and makes it part of the version.
+func (c *compiler) readFile(file string) ([]byte, error) {
+	if data, ok := c.process.Files[file]; ok {
+		return data, nil
+	}
+	if c.options.ReadFile == nil {
 		return nil, fmt.Errorf("the file %s cannot be read, because the process was not loaded from a folder", file)
 	}
-	data, err := r.options.ReadFile(file)
+	data, err := c.options.ReadFile(file)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, fmt.Errorf("the file %s does not exist", file)
 	}
 	if err != nil {
 		return nil, fmt.Errorf("the file %s cannot be read: %w", file, err)
 	}
-	r.process.Files[file] = data
+	c.process.Files[file] = data
 	return data, nil
 }
 

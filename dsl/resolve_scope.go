@@ -43,9 +43,9 @@ func (r *resolver) scope(a *Activity, s *Scope) {
 
 	switch s.Role {
 	case ProcessScope:
-		s.Result = r.template(own.get("output"))
+		s.Result = r.value(own.get("output"))
 	case IterationScope:
-		s.Result = r.template(r.written[a.Parent].get("collect"))
+		s.Result = r.value(r.written[a.Parent].get("collect"))
 	}
 }
 

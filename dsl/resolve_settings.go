@@ -122,7 +122,7 @@ func (r *resolver) partners(n *source.Node) {
 			r.errorf(e.Key.Pos, "the name of the partner %q cannot have a dot, which in PARTNER.OP starts the operation", shorten(name))
 			r.lost.words[before] = true
 		}
-		partner := &Partner{Name: name, Pos: e.Key.Pos}
+		partner := &Partner{Name: name, Pos: e.Key.Pos, Answers: map[string]*Schema{}}
 		if e.Value.Kind != source.Null && (e.Value.Kind != source.Map || len(e.Value.Entries) > 0) {
 			partner.Binding = ReadBinding(r.file, e.Value, r.context)
 		}

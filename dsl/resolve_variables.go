@@ -107,7 +107,7 @@ func (r *resolver) declareVariables(s *Scope, n *source.Node) {
 	for _, e := range entriesOf(n) {
 		v := &Variable{Pos: e.Key.Pos}
 		if e.Value.Kind != source.Null || e.Value.Text != "" {
-			v.Initial = r.template(e.Value)
+			v.Initial = r.initial(s, e.Value)
 		}
 		v.Name = r.variableName(e.Key, "a variable")
 		switch other := r.variables.lookup(v.Name); {

@@ -70,7 +70,7 @@ var (
 	aLanguage  = shape{scalarKinds, "expr or xpath", object{"enum": []string{"expr", "xpath"}}}
 	anEndpoint = shape{scalarKinds, "PARTNER.OP, a partner and its operation", object{"type": "string", "pattern": `^[^.]+\..+$`}}
 	aSchema    = shape{
-		[]source.Kind{source.Map, source.Bool, source.Text}, "a JSON Schema or the path of one", typed("object", "boolean", "string"),
+		[]source.Kind{source.Map, source.Bool, source.Text}, "a JSON Schema or the path of one or of an XSD", typed("object", "boolean", "string"),
 	}
 
 	activities  = shape{listKind, "a list of activities, such as [empty]", listOf(ref("activity"))}

@@ -49,6 +49,9 @@ func (c *compiler) function(node ast.Node, name string, arguments []ast.Node, mi
 	if query, ok := queries[name]; ok {
 		return c.query(node, name, query, arguments, missing)
 	}
+	if name == xsltFunction {
+		return c.xslt(node, arguments)
+	}
 	args := c.compileAll(arguments)
 	if extra, ok := c.context.Functions[name]; ok {
 		return func(e *evaluation) (Value, error) {
@@ -62,7 +65,7 @@ func (c *compiler) function(node ast.Node, name string, arguments []ast.Node, mi
 	b, ok := builtins[name]
 	if !ok {
 		c.report(node, unknownFunction("function", name,
-			maps.Keys(builtins), maps.Keys(loops), maps.Keys(queries), maps.Keys(c.context.Functions)))
+			maps.Keys(builtins), maps.Keys(loops), maps.Keys(queries), maps.Keys(c.context.Functions), slices.Values([]string{xsltFunction})))
 		return nil
 	}
 	kinds := c.parameters(node, name, b.signature, len(args))

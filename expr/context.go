@@ -30,6 +30,10 @@ type Context struct {
 	// nil for any other. It too is asked only while compiling.
 	Keys func(variable string) []string
 
+	// Sheet is told of the stylesheet in each call of xslt(), and its error is a mistake there. If it is nil,
+	// so is any such call. It is asked only while compiling.
+	Sheet func(name string) error
+
 	// Functions are extra functions, in both languages.
 	Functions map[string]func(env Env, args []Value) (Value, error)
 }

@@ -21,6 +21,7 @@ const (
 	SelectionFailure           = "selectionFailure"
 	SubLanguageExecutionFault  = "subLanguageExecutionFault"
 	UninitializedVariable      = "uninitializedVariable"
+	XSLTInvalidSource          = "xsltInvalidSource"
 
 	InvalidMessage = "invalidMessage"
 	Rejected       = "rejected"

@@ -53,6 +53,11 @@ func newXPathProgram(text string, c *Context, noContext bool) (*xpathProgram, er
 	for _, mistake := range mistakes {
 		all = append(all, xpathCompileError(mistake, c))
 	}
+	if err == nil && noContext {
+		all = append(all, xsltMistakes(text, c)...)
+	} else if err == nil {
+		all = append(all, xsltMistakes(text, &Context{})...)
+	}
 	if all != nil {
 		slices.SortStableFunc(all, func(a, b *CompileError) int { return a.Offset - b.Offset })
 		return nil, all
@@ -82,7 +87,7 @@ func functionKey(name xmltree.Name) string {
 
 func (x *xpathProgram) arity(name xmltree.Name) (xpath.Arity, bool) {
 	key := functionKey(name)
-	if x.functions[key] != nil {
+	if x.functions[key] != nil || key == xsltFunction {
 		return xpath.Arity{Max: -1}, true
 	}
 	return xpath.Arity{}, key == "now"
@@ -97,7 +102,7 @@ func xpathCompileError(mistake *xpath.Error, c *Context) *CompileError {
 	case xpath.PrefixName:
 		err.UnknownKind, err.Choices = UnknownPrefix, slices.Sorted(maps.Keys(c.Namespaces))
 	case xpath.FunctionName:
-		err.UnknownKind, err.Choices = UnknownFunction, append(xpath.CoreFunctions(), "now")
+		err.UnknownKind, err.Choices = UnknownFunction, append(xpath.CoreFunctions(), "now", xsltFunction)
 		for key := range c.Functions {
 			if !strings.HasPrefix(key, "{") {
 				err.Choices = append(err.Choices, key)

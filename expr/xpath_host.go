@@ -43,7 +43,8 @@ func xpathKey(v Value, key string) (Value, error) {
 
 func (h *xpathHost) Call(name xmltree.Name, args []xpath.Value) (any, error) {
 	function := h.program.functions[functionKey(name)]
-	if function == nil { // compiling let no other name through
+	isXSLT := functionKey(name) == xsltFunction
+	if function == nil && !isXSLT { // compiling let no other name through
 		return h.env.Now(), nil
 	}
 	values := make([]Value, len(args))
@@ -56,6 +57,9 @@ func (h *xpathHost) Call(name xmltree.Name, args []xpath.Value) (any, error) {
 		if values[i], err = fromXPath(arg); err != nil {
 			return h.passOn(nil, err)
 		}
+	}
+	if isXSLT {
+		return h.passOn(transformPairs(h.env, values))
 	}
 	v, err := function(h.env, values)
 	if err != nil {

@@ -14,6 +14,7 @@ func (s *Step) runFrame(f *frame) {
 		return
 	}
 	s.in.touch(f)
+	s.running, s.transformed = f, 0
 	var err error
 	switch f.job {
 	case doing:
@@ -27,9 +28,11 @@ func (s *Step) runFrame(f *frame) {
 	case eliminating:
 		s.runElimination(f)
 	}
-	if errors.Is(err, errAsked) {
+	if errors.Is(err, errAsked) || errors.Is(err, errPaused) {
 		s.schedule(f)
-	} else if err != nil {
+		return
+	}
+	if s.endPause(); err != nil {
 		s.raise(f, raisedFrom(err))
 	}
 }

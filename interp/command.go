@@ -84,6 +84,7 @@ func (s *Step) suspend(reason string) {
 func (s *Step) cancel() {
 	root := s.in.root
 	if !root.stopping {
+		s.endPause()
 		root.stopping, root.fault, root.escaped = true, nil, nil
 		s.drain(root, terminating)
 	}

@@ -13,11 +13,11 @@ import (
 
 // decoder gathers the records of a state.
 type decoder struct {
-	in     *Instance
-	failed int
-	stack  []int
-	frames map[int]*storedFrame
-	scopes *scopes.Loader
+	in               *Instance
+	failed, pausedAt int
+	stack            []int
+	frames           map[int]*storedFrame
+	scopes           *scopes.Loader
 }
 
 // Decode returns the instance whose state is data: the result of Encode, then those of any EncodeChanges after it.
@@ -49,7 +49,7 @@ func (d *decoder) read(c *codec.Coder) {
 		d.in.header = header{}
 		h := storedHeader{header: &d.in.header}
 		h.code(c)
-		d.failed, d.stack = h.failed, append(d.stack[:h.keptStack], h.pushed...)
+		d.failed, d.pausedAt, d.stack = h.failed, h.pausedAt, append(d.stack[:h.keptStack], h.pushed...)
 	case frameRecord:
 		f := &storedFrame{frame: &frame{stored: true}}
 		f.code(c)
@@ -113,6 +113,11 @@ func (d *decoder) link() error {
 	in.changes.keptStack = len(in.stack)
 	if d.failed != 0 {
 		in.failed = d.frames[d.failed].frame
+	}
+	if p := in.pause; p != nil {
+		if p.frame = d.frames[d.pausedAt].frame; !p.sound() {
+			return codec.ErrDamaged
+		}
 	}
 	if in.scopes.Root() == nil || (in.root == nil) != (in.ending != "") || in.failed != nil && in.failed.escaped == nil {
 		return codec.ErrDamaged

@@ -82,7 +82,7 @@ func (s *Step) deliverStarter() bool {
 func (s *Step) askForMail() {
 	in := s.in
 	listeners := in.mailbox.unchecked
-	in.mailbox.unchecked = nil
+	in.mailbox.unchecked, in.mailKept = nil, false
 	slices.SortFunc(listeners, byID)
 	question := &Question{}
 	s.asked = s.asked[:0]

@@ -47,6 +47,9 @@ func (in *Instance) EncodeChanges(limit int) ([]byte, error) {
 
 func (in *Instance) writeHeader(c *codec.Coder, keptStack int) {
 	h := storedHeader{header: &in.header, failed: frameID(in.failed), keptStack: keptStack}
+	if in.pause != nil {
+		h.pausedAt = frameID(in.pause.frame)
+	}
 	for _, f := range in.stack[keptStack:] {
 		h.pushed = append(h.pushed, frameID(f))
 	}

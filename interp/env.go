@@ -11,6 +11,7 @@ import (
 
 // env is what an expression sees. A step has one, as it evaluates one expression at a time.
 type env struct {
+	step  *Step
 	in    *Instance
 	scope *scopes.Scope
 	// unreached counts the scope's last variables, which an initial value does not see.
@@ -20,11 +21,16 @@ type env struct {
 }
 
 func (s *Step) envOf(scope *scopes.Scope) *env {
-	s.env = env{in: s.in, scope: scope}
+	s.env = env{step: s, in: s.in, scope: scope}
 	return &s.env
 }
 
-func (e *env) Now() time.Time { return e.in.now.In(e.in.process.Zone) }
+func (e *env) Now() time.Time {
+	if p := e.in.pause; p != nil && p.frame == e.step.running {
+		return p.began.In(e.in.process.Zone)
+	}
+	return e.in.now.In(e.in.process.Zone)
+}
 
 func (e *env) Variable(name string) (expr.Value, error) {
 	if e.fault != nil && name == "fault" {

@@ -18,6 +18,9 @@ func (Tick) apply(s *Step) {
 		s.horizon = wake
 	}
 	s.floor = len(s.in.stack)
+	if !s.in.paused() {
+		s.mailFirst, s.in.mailKept = s.in.mailKept, false
+	}
 }
 
 // Answer is the outcome of a call. One for a call that the instance no longer waits for changes nothing.
@@ -33,6 +36,10 @@ type Answer struct {
 // An answer goes on the agenda like a timer. So it takes its turn among what is due at the same
 // instant, and a suspended instance keeps it for later.
 func (a Answer) apply(s *Step) {
+	if s.in.paused() && a.Call == s.in.pause.order {
+		s.takeResult(a)
+		return
+	}
 	f := s.in.calls[a.Call]
 	if f == nil {
 		return
@@ -57,6 +64,7 @@ func (m Mail) apply(s *Step) {
 	for _, f := range s.in.listenersFor(m) {
 		s.in.recheck(f)
 	}
+	s.in.mailKept = s.in.mailKept || s.in.paused()
 	s.floor, s.mailFirst = len(s.in.stack), true
 }
 

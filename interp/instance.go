@@ -88,6 +88,9 @@ type header struct {
 	unborn bool
 	// addressed is true once a message has been sent to the instance's id.
 	addressed bool
+	// pause is set while a frame needs the result of an xslt(), and mailKept once Mail has come during one.
+	pause    *pause
+	mailKept bool
 }
 
 // New returns an instance that has done nothing yet. It runs at its first Tick. If a message starts it,
@@ -138,7 +141,7 @@ func (in *Instance) Order() int { return in.order }
 // Wake returns the moment at which the instance wants its next Tick, if it wants one.
 func (in *Instance) Wake() (Moment, bool) {
 	status := in.Status()
-	if status != Running && status != Waiting {
+	if status != Running && status != Waiting || in.paused() {
 		return Moment{}, false
 	}
 	// Unfinished work comes before all else that is due at its instant, so a yield changes no order.

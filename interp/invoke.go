@@ -125,6 +125,9 @@ func (in *Instance) Calling() []string {
 	for partner := range in.callsTo {
 		partners = append(partners, partner)
 	}
+	if in.paused() {
+		partners = append(partners, XSLT)
+	}
 	slices.Sort(partners)
 	return partners
 }
@@ -134,6 +137,9 @@ func (in *Instance) Calls() []Call {
 	var calls []Call
 	for _, order := range slices.Sorted(maps.Keys(in.calls)) {
 		calls = append(calls, in.callOf(in.calls[order]))
+	}
+	if in.paused() {
+		calls = append(calls, in.transformCall())
 	}
 	return calls
 }

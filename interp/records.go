@@ -19,7 +19,7 @@ const (
 // storedHeader is a header, with frames by their ids.
 type storedHeader struct {
 	*header
-	failed int
+	failed, pausedAt int
 	// The stack is its first keptStack frames as before, then pushed. A frame that has gone is 0.
 	keptStack int
 	pushed    []int
@@ -40,7 +40,21 @@ func (h *storedHeader) code(c *codec.Coder) {
 	c.Bool(12, &h.addressed)
 	codec.Int(c, 13, &h.keptStack)
 	codec.List(c, 14, &h.pushed, func(c *codec.Coder, id *int) { codec.Int(c, 1, id) })
+	codec.Optional(c, 15, &h.pause, codePause)
+	codec.Int(c, 16, &h.pausedAt)
+	c.Bool(17, &h.mailKept)
 	c.End()
+}
+
+func codePause(c *codec.Coder, p *pause) {
+	c.Time(1, &p.began)
+	codec.Int(c, 2, &p.results)
+	codec.Int(c, 3, &p.order)
+	codec.Int(c, 4, &p.budget)
+	codec.Int(c, 5, &p.floor)
+	c.Time(6, &p.horizon.Time)
+	codec.Int(c, 7, &p.horizon.Order)
+	c.Bool(8, &p.mailFirst)
 }
 
 func codeMessage(c *codec.Coder, m *Message) {

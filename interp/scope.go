@@ -1,6 +1,8 @@
 package interp
 
 import (
+	"errors"
+
 	"github.com/segno/segno/dsl"
 	"github.com/segno/segno/expr"
 	"github.com/segno/segno/scopes"
@@ -102,6 +104,9 @@ func (s *Step) continueScope(f *frame, def *dsl.Scope) error {
 		return nil
 	}
 	result, err := s.conclude(f, def)
+	if errors.Is(err, errPaused) {
+		return err
+	}
 	if err != nil {
 		s.raiseIn(f, err)
 		return nil

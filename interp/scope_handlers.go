@@ -1,6 +1,7 @@
 package interp
 
 import (
+	"errors"
 	"time"
 
 	"github.com/segno/segno/dsl"
@@ -116,6 +117,9 @@ func (s *Step) afterHandler(f *frame, def *dsl.Scope) error {
 		return s.pauseScope(f, def)
 	}
 	result, err := s.conclude(f, def)
+	if errors.Is(err, errPaused) {
+		return err
+	}
 	if err != nil {
 		return s.failScope(f, def, raisedFrom(err))
 	}

@@ -37,6 +37,9 @@ type Step struct {
 	consumed    map[int64]bool
 
 	env env
+	// running is the frame in hand, and transformed counts the results of xslt() that its run has used.
+	running     *frame
+	transformed int
 }
 
 // Handle begins the step for an event that happens at a moment. The moment's Order is the highest given out so far.
@@ -73,7 +76,7 @@ func (s *Step) run() {
 func (s *Step) advance() bool {
 	in := s.in
 	switch {
-	case in.ending != "" || in.suspension != "":
+	case in.ending != "" || in.suspension != "" || in.paused():
 		return false
 	case len(in.stack) > s.floor:
 		f := in.stack[len(in.stack)-1]

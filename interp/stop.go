@@ -70,6 +70,7 @@ func (s *Step) recordStopped(f *frame) {
 func (s *Step) end(status Status, fault *expr.Fault) {
 	in := s.in
 	in.ending, in.fault, in.suspension, in.failed = status, fault, "", nil
+	s.endPause()
 	s.discard(in.root)
 	in.root = nil
 	if m := in.starter; m != nil && in.process.Operations[m.Operation].Request {

@@ -48,6 +48,9 @@ func (s *server) explain(x *exchange, route route, err error) *failure {
 	case errors.Is(err, segno.ErrStore):
 		s.config.Logger.Warn("the store failed a request", "route", route.name(), "error", err)
 		return unavailable("the store failed, so this may or may not have been done; it is safe to repeat with the same Idempotency-Key")
+	case errors.Is(err, segno.ErrNotValidated):
+		s.config.Logger.Warn("a message could not be validated", "route", route.name(), "error", err)
+		return unavailable("the message could not be validated against its schema, and was not accepted; send it again later")
 	case errors.Is(err, segno.ErrClosed):
 		return unavailable("the server is shutting down")
 	case errors.Is(err, segno.ErrNotFound):

@@ -33,8 +33,8 @@ var signatures = []struct {
 
 var declaredEncoding = regexp.MustCompile(`^\s*<\?xml\s[^>]*?encoding\s*=\s*["']([^"'>]*)["']`)
 
-// decode returns a document's bytes as text.
-func decode(data []byte) (string, error) {
+// Decode returns a document's bytes as text.
+func Decode(data []byte) (string, error) {
 	for _, s := range signatures {
 		if bytes.HasPrefix(data, []byte(s.start)) {
 			return decodeAs(s.name, s.encoding, data)
@@ -70,7 +70,8 @@ func decodeAs(name string, e encoding.Encoding, data []byte) (string, error) {
 	return text, nil
 }
 
-func isCharacter(r rune) bool {
+// IsCharacter reports whether XML can hold r.
+func IsCharacter(r rune) bool {
 	return r >= 0x20 && r <= 0xD7FF || r == '\n' || r == '\t' || r == '\r' ||
 		r >= 0xE000 && r <= 0xFFFD || r >= 0x10000 && r <= utf8.MaxRune
 }
@@ -81,7 +82,7 @@ func badCharacter(text string) (int, error) {
 		if r == utf8.RuneError && !strings.HasPrefix(text[at:], "\uFFFD") {
 			return at, fmt.Errorf("the byte 0x%02X is not valid UTF-8", text[at])
 		}
-		if !isCharacter(r) {
+		if !IsCharacter(r) {
 			return at, fmt.Errorf("XML cannot hold the character %U", r)
 		}
 	}

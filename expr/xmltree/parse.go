@@ -35,7 +35,7 @@ func errorAt(text string, offset int, format string, args ...any) *Error {
 // Parse reads a document in the encoding that its first bytes or its declaration give, and returns its root
 // element. It refuses a DTD and nesting past MaxDepth. The error is an *Error.
 func Parse(data []byte) (*Node, error) {
-	text, err := decode(data)
+	text, err := Decode(data)
 	if err != nil {
 		return nil, err
 	}

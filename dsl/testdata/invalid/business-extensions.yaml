@@ -1,8 +1,6 @@
 segno: 1
 process: business-extensions
 onFault: suspend   # error: not supported by this version
-operations:
-  a: {schema: order.xsd}   # error: not supported by this version
 partners: {p: }
 do:
   - send: p.x   # error: not supported by this version
