@@ -22,14 +22,18 @@ func (e *Engine) Start(ctx context.Context, process string, input any, options .
 
 // start starts an instance. If the start has an identity, or is kept though refused, it is stored as a message.
 func (a *arrival) start(b *batch) error {
+	d, refusal := b.catalog.startable(a.message.Process)
+	if refusal == nil && a.unfit != nil && !a.keepRefused {
+		refusal = a.unfit
+	}
+	if a.refusal = refusal; refusal == nil {
+		return a.startOn(b, d)
+	}
+	return nil
+}
+
+func (a *arrival) startOn(b *batch, d *deployment) error {
 	m := &a.message
-	d, refusal := b.catalog.startable(m.Process)
-	if a.refusal = refusal; refusal == nil && a.unfit != nil && !a.keepRefused {
-		a.refusal = a.unfit
-	}
-	if a.refusal != nil {
-		return nil
-	}
 	if m.ID == 0 {
 		m.Identities = identities(a.settings.identity(""))
 		if m.Identities != nil || a.unfit != nil {
