@@ -25,5 +25,5 @@ func buildFile(s *dsl.Source, settings *dsl.FileSource, site bindings.Site) (nam
 	if name = path; strings.Contains(settings.Pattern, "${") {
 		name = settings.Pattern
 	}
-	return "file " + name, &file.Source{Folder: folder, Pattern: pattern, Settle: settings.Settle}, nil
+	return name, &file.Source{Folder: folder, Pattern: pattern, Settle: settings.Settle}, nil
 }

@@ -37,11 +37,8 @@ func openFolder(folder string) (*os.Root, error) {
 var drafting sync.Map
 
 // write makes a file appear whole, and never over another: that is fs.ErrExist, unless its content is the same.
-// The draft is named after the owner, so that doing it again clears away what a crash left.
 func write(root *os.Root, name string, content []byte, owner string) error {
-	folder := filepath.Dir(name)
-	digest := sha256.Sum256([]byte(owner + "\x00" + name))
-	draft := filepath.Join(folder, fmt.Sprintf(".segno-%x.tmp", digest[:12]))
+	folder, draft := filepath.Dir(name), draftOf(name, owner)
 	path := filepath.Join(root.Name(), draft)
 	if _, busy := drafting.LoadOrStore(path, nil); busy {
 		return syscall.EBUSY
@@ -68,6 +65,12 @@ func write(root *os.Root, name string, content []byte, owner string) error {
 		}
 	}
 	return syncFolders(root, ".")
+}
+
+// draftOf is the same each time that an owner writes a file, which so clears away what a crash left.
+func draftOf(name, owner string) string {
+	digest := sha256.Sum256([]byte(owner + "\x00" + name))
+	return filepath.Join(filepath.Dir(name), fmt.Sprintf(".segno-%x.tmp", digest[:12]))
 }
 
 func writeDraft(root *os.Root, draft string, content []byte) error {
