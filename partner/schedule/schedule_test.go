@@ -1,0 +1,157 @@
+package schedule_test
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"strings"
+	"sync"
+	"testing"
+	"testing/synctest"
+	"time"
+
+	"github.com/segno/segno/expr/cron"
+	"github.com/segno/segno/partner"
+	"github.com/segno/segno/partner/schedule"
+)
+
+// machine is a clock that can be set and a sink that can fail. Its time begins at midnight.
+type machine struct {
+	*testing.T
+	sync.Mutex
+	skew time.Duration
+	// down fails everything. inDoubt commits a delivery, and fails it all the same.
+	down, inDoubt bool
+	mark          string
+	keys          map[string]bool
+	ticks         []string
+}
+
+var errStore = errors.New("the store failed")
+
+func (m *machine) set(change func()) {
+	m.Lock()
+	defer m.Unlock()
+	change()
+}
+
+func (m *machine) now() (now time.Time) {
+	m.set(func() { now = time.Now().Add(m.skew) })
+	return now
+}
+
+func (m *machine) store(do func() error) error {
+	m.Lock()
+	defer m.Unlock()
+	if m.down {
+		return errStore
+	}
+	return do()
+}
+
+func (m *machine) Deliver(_ context.Context, d partner.Delivery) error {
+	return m.store(func() error {
+		if body := d.Body.(map[string]any); !m.keys[d.Key] {
+			m.ticks = append(m.ticks, fmt.Sprintf("%s+%d", body["time"].(time.Time).Format("15:04"), body["missed"]))
+		}
+		if m.keys[d.Key], m.mark = true, d.Mark; m.inDoubt {
+			return errStore
+		}
+		return nil
+	})
+}
+
+func (m *machine) Mark(context.Context) (mark string, err error) {
+	err = m.store(func() error { mark = m.mark; return nil })
+	return mark, err
+}
+
+func (m *machine) SetMark(_ context.Context, mark string) error {
+	return m.store(func() error { m.mark = mark; return nil })
+}
+
+func (m *machine) MessageLimit() int { return 1 << 20 }
+
+func (m *machine) start(text string) (stop func()) {
+	s, err := cron.Parse(text, time.UTC)
+	if err != nil {
+		m.Fatal(err)
+	}
+	ctx, cancel := context.WithCancel(m.Context())
+	var running sync.WaitGroup
+	running.Go(func() { schedule.New(s, m.now).Run(ctx, m, slog.New(slog.DiscardHandler)) })
+	synctest.Wait()
+	// Keys are not kept for ever, so only the mark may be relied on.
+	return func() { cancel(); running.Wait(); clear(m.keys) }
+}
+
+// after lets time pass, and checks the ticks since the last check.
+func (m *machine) after(d time.Duration, want string) {
+	m.Helper()
+	time.Sleep(d)
+	synctest.Wait()
+	m.set(func() {
+		if got := strings.Join(m.ticks, " "); got != want {
+			m.Errorf("got %q, want %q", got, want)
+		}
+		m.ticks = nil
+	})
+}
+
+func play(t *testing.T, test func(*machine)) {
+	synctest.Test(t, func(t *testing.T) { test(&machine{T: t, keys: map[string]bool{}}) })
+}
+
+func TestEachTickComesOnceAcrossRestarts(t *testing.T) {
+	play(t, func(m *machine) {
+		stop := m.start("@hourly")
+		m.after(time.Hour-time.Nanosecond, "")
+		m.after(time.Nanosecond, "01:00+0")
+		stop()
+		stop = m.start("@hourly")
+		m.after(time.Hour, "02:00+0")
+		stop()
+		m.after(210*time.Minute, "")
+		m.start("@hourly")
+		m.after(0, "05:00+2")
+		m.after(30*time.Minute, "06:00+0")
+	})
+}
+
+func TestAnIntervalCountsFromWhenItFirstRan(t *testing.T) {
+	play(t, func(m *machine) {
+		m.after(7*time.Minute, "")
+		m.start("@every 1h")()
+		m.after(90*time.Minute, "")
+		m.start("@every 1h")
+		m.after(time.Hour, "01:07+0 02:07+0")
+	})
+}
+
+func TestSettingTheClock(t *testing.T) {
+	play(t, func(m *machine) {
+		stop := m.start("@hourly")
+		m.after(150*time.Minute, "01:00+0 02:00+0")
+		m.set(func() { m.skew = -2 * time.Hour })
+		m.after(time.Hour, "")
+		stop()
+		m.start("@hourly")
+		m.after(89*time.Minute, "")
+		m.after(time.Minute, "03:00+0")
+		m.set(func() { m.skew += 5 * time.Hour })
+		m.after(10*time.Second, "08:00+4")
+	})
+}
+
+func TestAFailingStoreLosesAndRepeatsNothing(t *testing.T) {
+	play(t, func(m *machine) {
+		m.down = true
+		m.start("@hourly")
+		m.after(90*time.Minute, "")
+		m.set(func() { m.down, m.inDoubt = false, true })
+		m.after(3*time.Hour, "01:00+0")
+		m.set(func() { m.inDoubt = false })
+		m.after(10*time.Second, "04:00+2")
+	})
+}
