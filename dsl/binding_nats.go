@@ -23,13 +23,7 @@ type NATSServer struct {
 type NATSBinding struct {
 	NATSServer
 	// Subject is empty if it is the operation.
-	Subject []SubjectPiece
-}
-
-// SubjectPiece is a part of a subject: text that may hold ${env.X}, or else a hole that sees message.
-type SubjectPiece struct {
-	Text string
-	Hole *expr.Program
+	Subject Phrase
 }
 
 // NATSSource takes the messages of a JetStream stream. Its texts may hold ${env.X}, and only Subject is never empty.
@@ -42,7 +36,7 @@ var natsBinding = connector{
 	name: "nats",
 	keys: natsKeys(object{"subject": natsKey("Where to publish (the operation). It may hold ${message…}, each one token.")}),
 	read: func(f *source.File, n *source.Node, c *expr.Context) any {
-		return &NATSBinding{NATSServer: readNATSServer(f, n), Subject: readSubjectPieces(f, n.Get("subject"), c)}
+		return &NATSBinding{NATSServer: readNATSServer(f, n), Subject: readNATSSubject(f, n.Get("subject"), c)}
 	},
 }
 
@@ -87,8 +81,6 @@ const (
 	natsSubjectRule = "words with a dot between, such as orders.shipped, with no white space or wildcard"
 	natsFilterRule  = "words with a dot between, such as orders.placed, with no white space; a word may be *, and the last one >"
 	natsNameRule    = "one word with no dot, wildcard or slash"
-	// natsSubjectBytes is as long as a subject may be once its holes are filled.
-	natsSubjectBytes = 2048
 )
 
 var (
@@ -158,81 +150,36 @@ func readNATSText(f *source.File, parent *source.Node, key string) string {
 
 func readNATSName(f *source.File, parent *source.Node, key string, form *regexp.Regexp, rule string) string {
 	text := readNATSText(f, parent, key)
-	if text != "" && !form.MatchString(withSampleEnv(text)) {
+	parts, _ := SplitEnv(text)
+	var name Phrase
+	for _, part := range parts {
+		name = append(name, PhrasePart{EnvPart: part})
+	}
+	if text != "" && !form.MatchString(sampleOf(name)) {
 		f.Errorf(parent.Get(key).Pos, "%s must be %s", key, rule)
 	}
 	return text
 }
 
-// withSampleEnv puts a letter for each ${env.X} of a text that SplitEnv accepts.
-func withSampleEnv(text string) string {
+func readNATSSubject(f *source.File, n *source.Node, c *expr.Context) Phrase {
+	if n == nil {
+		return nil
+	}
+	before := f.Reports()
+	subject := readPhrase(f, n, "subject", c)
+	if f.Reports() == before && !natsSubject.MatchString(sampleOf(subject)) {
+		f.Errorf(n.Pos, "subject must be %s", natsSubjectRule)
+	}
+	return subject
+}
+
+// sampleOf puts a letter in each hole, so that the form of the rest can be checked.
+func sampleOf(phrase Phrase) string {
 	var b strings.Builder
-	parts, _ := SplitEnv(text)
-	for _, part := range parts {
-		if b.WriteString(part.Text); part.Variable != "" {
+	for _, part := range phrase {
+		if b.WriteString(part.Text); part.Variable != "" || part.Hole != nil {
 			b.WriteByte('x')
 		}
 	}
 	return b.String()
-}
-
-func readSubjectPieces(f *source.File, n *source.Node, c *expr.Context) (pieces []SubjectPiece) {
-	if n == nil {
-		return nil
-	}
-	if n.Kind != source.Text && n.Kind != source.Number || len(n.Text) > natsSubjectBytes {
-		f.Errorf(n.Pos, "subject must be text of at most %d bytes, such as orders.shipped", natsSubjectBytes)
-		return nil
-	}
-	var context expr.Context
-	if c != nil {
-		context = *c
-	}
-	context.Declared = func(name string) bool { return name == "message" || name == "env" }
-	if _, err := expr.CompileText(n.Text, &context); err != nil {
-		f.ReportCompile(n, err, []string{"message"})
-		return nil
-	}
-	sample := ""
-	for rest := n.Text; rest != ""; {
-		var piece SubjectPiece
-		switch piece, rest = cutSubjectPiece(rest, &context); {
-		case piece.Hole == nil:
-			sample += withSampleEnv(piece.Text)
-		case slices.Contains(piece.Hole.Variables(), "env"):
-			f.Errorf(n.Pos, "an environment variable must be a hole by itself, as ${env.NAME}")
-			return nil
-		default:
-			sample += "x"
-		}
-		pieces = append(pieces, piece)
-	}
-	if !natsSubject.MatchString(sample) {
-		f.Errorf(n.Pos, "subject must be %s", natsSubjectRule)
-	}
-	return pieces
-}
-
-// cutSubjectPiece takes the first piece off a text that compiles.
-func cutSubjectPiece(text string, c *expr.Context) (SubjectPiece, string) {
-	end := strings.Index(text, "${")
-	switch {
-	case end < 0:
-		end = len(text)
-	case end > 0 && text[end-1] == '$':
-		end += len("${")
-	case end == 0 && envHole.MatchString(text):
-		end = len(envHole.FindString(text))
-	case end == 0:
-		// A hole may have braces inside, and ends at the first that completes it.
-		for end = len("${"); end < len(text); {
-			if end++; text[end-1] != '}' {
-				continue
-			}
-			if hole, err := expr.Compile(text[:end], c); err == nil {
-				return SubjectPiece{Hole: hole}, text[end:]
-			}
-		}
-	}
-	return SubjectPiece{Text: text[:end]}, text[end:]
 }

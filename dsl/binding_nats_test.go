@@ -27,14 +27,14 @@ sources:
 	events := file.Partners["events"].Settings.(*dsl.NATSBinding)
 	subject := ""
 	for _, piece := range events.Subject {
-		if subject += piece.Text; piece.Hole != nil {
+		if subject += piece.Text + piece.Variable; piece.Hole != nil {
 			subject += "<" + piece.Hole.String() + ">"
 		}
 	}
 	got := []any{events.NATSServer, subject, file.Sources[0].Settings}
 	want := []any{
 		dsl.NATSServer{URLs: []string{"nats://a:4222", "tls://u:${env.P}@b"}, Token: "${env.T}", Credentials: "me.creds", CA: "ca.pem", Cert: "c.pem", Key: "k.pem"},
-		`${env.STAGE}.to-<{a:message.x}["a"] + "}">.$${x}.<message.id>`,
+		`STAGE.to-<{a:message.x}["a"] + "}">.${x}.<message.id>`,
 		&dsl.NATSSource{NATSServer: dsl.NATSServer{URLs: []string{"${env.URL}"}}, Subject: "orders.*.>", Stream: "ORDERS", Durable: "mine"},
 	}
 	if !reflect.DeepEqual(got, want) {
@@ -60,7 +60,7 @@ func TestNATSMistakes(t *testing.T) {
 		partner + `subject: ""}}`:                "a dot between",
 		partner + `subject: [a]}}`:               "must be text",
 		partner + `subject: "a.${mesage.id}"}}`:  `did you mean "message"?`,
-		partner + `subject: "${env.A + 'b'}"}}`:  "by itself",
+		partner + `subject: "${env.A + 'b'}"}}`:  "to itself",
 		partner + `durable: a}}`:                 `unknown key "durable"`,
 		partner + `token: env.T}}`:               "${env.T}",
 		partner + `tls: {cert: a}}}`:             "cert and key",

@@ -13,6 +13,7 @@ import (
 	"github.com/segno/segno/dsl"
 	"github.com/segno/segno/partner"
 	"github.com/segno/segno/partner/nats"
+	"github.com/segno/segno/partner/phrase"
 	"github.com/segno/segno/partner/secret"
 )
 
@@ -25,9 +26,12 @@ func buildPublisher(b *dsl.Binding, site bindings.Site) (partner.Partner, error)
 		return nil, nil
 	}
 	texts := &natsTexts{env: secret.Lookup(site.Getenv)}
-	var subject []nats.Piece
-	for _, piece := range settings.Subject {
-		subject = append(subject, nats.Piece{Text: texts.fill(piece.Text, bindings.Expand), Hole: piece.Hole})
+	var subject phrase.Phrase
+	for _, part := range settings.Subject {
+		if part.Variable != "" {
+			part.Text = texts.fill("${env."+part.Variable+"}", bindings.Expand)
+		}
+		subject = append(subject, phrase.Part{Text: part.Text, Hole: part.Hole})
 	}
 	server := texts.server(settings.NATSServer, b.Pos.File)
 	if texts.err != nil {

@@ -16,6 +16,7 @@ import (
 	"github.com/segno/segno/expr"
 	"github.com/segno/segno/expr/xmltree"
 	"github.com/segno/segno/partner"
+	"github.com/segno/segno/partner/phrase"
 )
 
 // suspectAfter is how long an acknowledgement may take before the server is asked whether there is a stream at all.
@@ -25,17 +26,17 @@ const suspectAfter = 2 * time.Second
 // Publisher is a partner that publishes each call's message to JetStream.
 type Publisher struct {
 	link    link
-	subject []Piece
+	subject phrase.Phrase
 }
 
-// NewPublisher does not connect. With no pieces, a call's subject is its operation.
-func NewPublisher(server Server, subject []Piece) (*Publisher, error) {
+// NewPublisher does not connect. With no phrase, a call's subject is its operation.
+func NewPublisher(server Server, subject phrase.Phrase) (*Publisher, error) {
 	if err := cmp.Or(server.check(), server.checkFiles()); err != nil {
 		return nil, err
 	}
 	var sample strings.Builder
-	for _, piece := range subject {
-		if sample.WriteString(piece.Text); piece.Hole != nil {
+	for _, part := range subject {
+		if sample.WriteString(part.Text); part.Hole != nil {
 			sample.WriteString("…")
 		}
 	}
@@ -55,8 +56,8 @@ func (p *Publisher) Close() error {
 func (p *Publisher) Call(ctx context.Context, call partner.Call) (expr.Value, error) {
 	subject, err := subjectOf(p.subject, call)
 	if err != nil {
-		fault := expr.AsFault(err, expr.Rejected)
-		return nil, expr.Faultf(fault.Name, "%s.%s: %s", call.Partner, call.Operation, p.link.redact(fault.Message))
+		fault := expr.AsFault(err, expr.InvalidMessage)
+		return nil, &expr.Fault{Name: fault.Name, Message: p.link.redact(fault.Message)}
 	}
 	message := encode(ctx, subject, call)
 	var ack *jetstream.PubAck

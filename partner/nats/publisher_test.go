@@ -20,6 +20,7 @@ import (
 	"github.com/segno/segno/partner"
 	"github.com/segno/segno/partner/nats"
 	"github.com/segno/segno/partner/nats/natstest"
+	"github.com/segno/segno/partner/phrase"
 )
 
 const traceparent = "00-4bf92f3577b34da6a3ce929d0e0e4736-00f067aa0ba902b7-01"
@@ -47,7 +48,7 @@ func wantFault(t testing.TB, err error, name, text string) {
 
 func at(url string) nats.Server { return nats.Server{URLs: []string{url}} }
 
-func newPublisher(t testing.TB, server nats.Server, subject ...nats.Piece) *nats.Publisher {
+func newPublisher(t testing.TB, server nats.Server, subject ...phrase.Part) *nats.Publisher {
 	p, err := nats.NewPublisher(server, subject)
 	must(t, err)
 	t.Cleanup(func() { must(t, p.Close()) })
@@ -93,12 +94,12 @@ func TestAHoleStaysOneToken(t *testing.T) {
 	s.AddStream("EVENTS", "orders.>")
 	hole, err := expr.Compile("message", &expr.Context{Declared: func(string) bool { return true }})
 	must(t, err)
-	p := newPublisher(t, at(s.URL), nats.Piece{Text: "orders."}, nats.Piece{Hole: hole})
+	p := newPublisher(t, at(s.URL), phrase.Part{Text: "orders."}, phrase.Part{Hole: hole})
 	for _, value := range []any{
 		"../x", "a.b", "*", ">", "a b", "a\tb", "a\r\nPING", "a\x00", "a\u2028", "\xff", "", strings.Repeat("a", 2045), strings.Repeat("a", 5000),
 		nil, []any{1}, map[string]any{},
 	} {
-		wantFault(t, send(t.Context(), p, "op", value), expr.Rejected, "subject")
+		wantFault(t, send(t.Context(), p, "op", value), expr.InvalidMessage, "subject")
 	}
 	for _, value := range []any{"a?b=c", "$(cmd)", "-rf", "größe", 7} {
 		must(t, send(t.Context(), p, "op", value))
@@ -109,9 +110,9 @@ func TestAHoleStaysOneToken(t *testing.T) {
 	}
 	want(t, subjects, []string{"orders.a?b=c", "orders.$(cmd)", "orders.-rf", "orders.größe", "orders.7"})
 
-	p = newPublisher(t, at(s.URL), nats.Piece{Hole: hole}, nats.Piece{Text: ".new"})
-	wantFault(t, send(t.Context(), p, "op", "$JS"), expr.Rejected, "NATS's own")
-	wantFault(t, send(t.Context(), newPublisher(t, at(s.URL)), "a b", 1), expr.Rejected, "not a valid subject")
+	p = newPublisher(t, at(s.URL), phrase.Part{Hole: hole}, phrase.Part{Text: ".new"})
+	wantFault(t, send(t.Context(), p, "op", "$JS"), expr.InvalidMessage, "NATS's own")
+	wantFault(t, send(t.Context(), newPublisher(t, at(s.URL)), "a b", 1), expr.InvalidMessage, "not a valid subject")
 }
 
 func TestRefusals(t *testing.T) {

@@ -1,7 +1,6 @@
 package nats
 
 import (
-	"errors"
 	"fmt"
 	"strings"
 	"unicode"
@@ -9,62 +8,39 @@ import (
 
 	"github.com/segno/segno/expr"
 	"github.com/segno/segno/partner"
+	"github.com/segno/segno/partner/phrase"
 )
 
 // maxSubject keeps well within a server's 4096 bytes for a line, past which it would end the connection of all calls.
 const maxSubject = 2048
 
-// Piece is a part of a subject: text, or else a hole that sees message.
-type Piece struct {
-	Text string
-	Hole *expr.Program
+// subjectOf fills the holes. With no phrase the subject is the operation.
+func subjectOf(written phrase.Phrase, call partner.Call) (string, error) {
+	if len(written) == 0 {
+		written = phrase.Phrase{{Text: call.Operation}}
+	}
+	subject, err := written.Fill(call, "the subject", oneToken)
+	if err != nil {
+		return "", err
+	}
+	if err := checkSubject(subject, false); err != nil {
+		return "", expr.Faultf(expr.InvalidMessage, "%s.%s: %v", call.Partner, call.Operation, err)
+	}
+	return subject, nil
 }
 
-// subjectOf fills the holes. With no pieces the subject is the operation.
-func subjectOf(pieces []Piece, call partner.Call) (string, error) {
-	if len(pieces) == 0 {
-		pieces = []Piece{{Text: call.Operation}}
+func oneToken(before string, value expr.Value, text string) (problem string) {
+	switch _, single := expr.KeyText(value); {
+	case !single:
+		return "is " + expr.TypeName(value)
+	case text == "":
+		return "is empty"
+	case strings.ContainsAny(text, ".*>") || !printable(text):
+		return "holds a dot, a wildcard, white space or a control character"
+	case before == "" && (text[0] == '$' || strings.HasPrefix(text, "_INBOX")):
+		return "would begin one of NATS's own subjects"
 	}
-	env := expr.Variables{Values: map[string]expr.Value{"message": call.Message}, Time: call.Time}
-	var subject strings.Builder
-	for _, piece := range pieces {
-		if piece.Hole == nil {
-			subject.WriteString(piece.Text)
-			continue
-		}
-		value, err := piece.Hole.Eval(env)
-		if err != nil {
-			return "", err
-		}
-		token, err := tokenOf(value, subject.Len() == 0)
-		if err != nil {
-			return "", expr.Faultf(expr.Rejected, "${%s} cannot be part of a subject: %v", piece.Hole, err)
-		}
-		subject.WriteString(token)
-	}
-	if err := checkSubject(subject.String(), false); err != nil {
-		return "", expr.Faultf(expr.Rejected, "%v", err)
-	}
-	return subject.String(), nil
-}
-
-func tokenOf(value expr.Value, first bool) (string, error) {
-	switch value.(type) {
-	case nil, []any, map[string]any:
-		return "", fmt.Errorf("it is %s", expr.TypeName(value))
-	}
-	token, _ := expr.KeyText(value)
-	switch {
-	case token == "":
-		return "", errors.New("it is empty")
-	case len(token) > maxSubject:
-		return "", fmt.Errorf("it is longer than %d bytes", maxSubject)
-	case strings.ContainsAny(token, ".*>") || !printable(token):
-		return "", fmt.Errorf("%.60q holds a dot, a wildcard, white space or a control character", token)
-	case first && (token[0] == '$' || strings.HasPrefix(token, "_INBOX")):
-		return "", fmt.Errorf("%.60q would begin one of NATS's own subjects", token)
-	}
-	return token, nil
+	return ""
 }
 
 func printable(text string) bool {
