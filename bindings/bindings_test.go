@@ -1,6 +1,7 @@
 package bindings_test
 
 import (
+	"encoding/hex"
 	"fmt"
 	"net/http"
 	"net/http/httptest"
@@ -33,13 +34,13 @@ func TestEnvironmentFillsURLAndHeaders(t *testing.T) {
 			w.WriteHeader(http.StatusPaymentRequired)
 		}
 		_, password, _ := r.BasicAuth()
-		fmt.Fprint(w, r.RequestURI, "|", password, "|", r.Header.Get("X-Token"))
+		fmt.Fprint(w, r.RequestURI, "|", hex.EncodeToString([]byte(password)), "|", r.Header.Get("X-Token"))
 	}))
 	defer server.Close()
 	env := map[string]string{"URL": server.URL + "/v1", "HOST": server.Listener.Addr().String(), "ODD": "a/b?c@d &#", "TOKEN": "${env.ODD}\n"}
 	for binding, want := range map[string]string{
 		`{http: "${env.URL}", headers: {X-Token: "$${a} ${ env.TOKEN }"}}`: "/v1/op||${a} ${env.ODD}",
-		`{http: "http://ann:${env.ODD}@${env.HOST}"}`:                      "/op|a/b?c@d &#|",
+		`{http: "http://ann:${env.ODD}@${env.HOST}"}`:                      "/op|" + hex.EncodeToString([]byte(env["ODD"])) + "|",
 		`{http: "${env.URL}/${env.ODD}?k=${env.ODD}"}`:                     "/v1/a%2Fb%3Fc@d%20&%23/op?k=a%2Fb%3Fc%40d%20%26%23||",
 
 		`{http: "http://${env.HOST}?k=${env.ODD}", headers: {X-Fail: 1, X-Token: "${env.TOKEN}"}, faults: {402: declined}}`: "declined /op?k=[redacted]||[redacted]",

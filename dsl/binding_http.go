@@ -2,6 +2,7 @@ package dsl
 
 import (
 	"errors"
+	"maps"
 	"net/url"
 	"regexp"
 	"slices"
@@ -13,34 +14,86 @@ import (
 	"github.com/segno/segno/expr"
 )
 
-// HTTPBinding calls a partner over HTTP.
+// HTTPBinding calls a partner over HTTP. Its URLs, paths and credentials are as written: SplitEnv finds their ${env.X}.
 type HTTPBinding struct {
-	// URL is the base. It and the values of Headers are as written: SplitEnv finds their ${env.X}.
-	URL     string
-	Headers map[string]string
+	// URL is the base.
+	URL string
+	HTTPOptions
+	Operations map[string]HTTPOperation
+	// Allow has the addresses that a call may go to, besides the base's origin.
+	Allow []HTTPPrefix
+	// OAuth2 is nil if there is none.
+	OAuth2 *OAuth2
+	TLS    TLSFiles
+}
+
+// HTTPOptions are what a binding says for all of its operations, and an operation for itself.
+type HTTPOptions struct {
+	Headers map[string][]HeaderPart
+	// Encoding is json, form, xml or empty.
+	Encoding string
 	// Faults names the fault for an HTTP status.
 	Faults map[int]string
 }
 
+// HeaderPart is a piece of a header's value: a template over message, or else an environment variable's name.
+type HeaderPart struct {
+	Template *expr.Template
+	Variable string
+}
+
+var httpEncodings = []string{"json", "form", "xml"}
+
+var httpOptionKeys = object{
+	"headers": object{
+		"type":                 []any{"object", "null"},
+		"description":          "Headers to send. A value may hold ${env.NAME}, and expressions over message.",
+		"additionalProperties": object{"type": []any{"string", "number", "boolean"}},
+	},
+	"encoding": object{"enum": httpEncodings, "description": "How the message is written as a body (json). An XML value is always XML."},
+	"faults": object{
+		"type":                 []any{"object", "null"},
+		"description":          "The fault to raise for an HTTP status.",
+		"propertyNames":        object{"pattern": "^[345][0-9][0-9]$"},
+		"additionalProperties": object{"type": "string"},
+	},
+}
+
+func withHTTPOptions(keys object) object {
+	maps.Copy(keys, httpOptionKeys)
+	return keys
+}
+
 var httpBinding = connector{
 	name: "http",
-	keys: object{
-		"http": object{"type": "string", "description": "The base URL: a call is a POST to URL/OPERATION. It may hold ${env.NAME}."},
-		"headers": object{
-			"type":                 []any{"object", "null"},
-			"description":          "Headers for every call. A value may hold ${env.NAME}.",
-			"additionalProperties": object{"type": []any{"string", "number", "boolean"}},
-		},
-		"faults": object{
-			"type":                 []any{"object", "null"},
-			"description":          "The fault to raise for an HTTP status.",
-			"propertyNames":        object{"pattern": "^[345][0-9][0-9]$"},
-			"additionalProperties": object{"type": "string"},
-		},
+	keys: withHTTPOptions(object{
+		"http":       object{"type": "string", "description": "The base URL: a call is a POST to URL/OPERATION, unless operations says otherwise. It may hold ${env.NAME}."},
+		"operations": httpOperationsSchema,
+		"allow":      httpAllowSchema,
+		"oauth2":     oauth2Schema,
+		"tls":        tlsFilesSchema,
+	}),
+	read: func(f *source.File, n *source.Node, c *expr.Context) any {
+		b := &HTTPBinding{
+			URL: readHTTPURL(f, n.Get("http"), "http"), HTTPOptions: readHTTPOptions(f, n, n, c), Operations: map[string]HTTPOperation{},
+			Allow: readHTTPAllow(f, n.Get("allow")), OAuth2: readOAuth2(f, n.Get("oauth2")), TLS: readTLSFiles(f, n.Get("tls")),
+		}
+		for _, entry := range bindingEntries(f, n.Get("operations"), "operations", "an operation to its method and path") {
+			b.Operations[entry.Key.Text] = readHTTPOperation(f, entry.Value, n, c)
+		}
+		return b
 	},
-	read: func(f *source.File, n *source.Node, _ *expr.Context) any {
-		return &HTTPBinding{URL: readBindingURL(f, n.Get("http")), Headers: readBindingHeaders(f, n.Get("headers")), Faults: readBindingFaults(f, n.Get("faults"))}
-	},
+}
+
+// readHTTPOptions reads them from n, which is the binding or one of its operations.
+func readHTTPOptions(f *source.File, n, binding *source.Node, c *expr.Context) HTTPOptions {
+	o := HTTPOptions{Headers: readHTTPHeaders(f, n.Get("headers"), binding, c), Faults: readBindingFaults(f, n.Get("faults"))}
+	if encoding := n.Get("encoding"); encoding != nil {
+		if o.Encoding = encoding.Text; !slices.Contains(httpEncodings, o.Encoding) {
+			f.Errorf(encoding.Pos, "encoding must be json, form or xml")
+		}
+	}
+	return o
 }
 
 // EnvPart is a piece of a binding's URL or header: text, or else the name of an environment variable.
@@ -48,6 +101,7 @@ type EnvPart struct{ Text, Variable string }
 
 var (
 	envHole        = regexp.MustCompile(`^\$\{\s*env\.([A-Za-z_][A-Za-z0-9_]*)\s*\}`)
+	bareHole       = regexp.MustCompile(`^(env|message)(\.[A-Za-z_][A-Za-z0-9_]*)+$`)
 	httpHeaderName = regexp.MustCompile("^[-!#$%&'*+.^_`|~0-9A-Za-z]+$")
 	// managedHeaders differ from call to call, or belong to the connection.
 	managedHeaders = []string{"idempotency-key", "content-length", "transfer-encoding", "connection", "accept-encoding"}
@@ -73,12 +127,12 @@ func SplitEnv(text string) ([]EnvPart, error) {
 	}
 }
 
-// readBindingURL checks as much of a URL as is known without the environment. No message repeats it,
+// readHTTPURL checks as much of a URL as is known without the environment. No message repeats it,
 // because it may hold a password.
-func readBindingURL(f *source.File, n *source.Node) string {
+func readHTTPURL(f *source.File, n *source.Node, key string) string {
 	const example = "such as http://localhost:9001"
 	if n.Kind != source.Text {
-		f.Errorf(n.Pos, "http must be a URL %s, not %s", example, n.Kind)
+		f.Errorf(n.Pos, "%s must be a URL %s, not %s", key, example, n.Kind)
 		return ""
 	}
 	parts, err := SplitEnv(n.Text)
@@ -96,16 +150,16 @@ func readBindingURL(f *source.File, n *source.Node) string {
 	} else if isHTTPURL(n.Text) {
 		return n.Text
 	}
-	f.Errorf(n.Pos, "http must be a valid URL that starts with http:// or https://, %s", example)
+	f.Errorf(n.Pos, "%s must be a valid URL that starts with http:// or https://, %s", key, example)
 	return ""
 }
 
-func readBindingHeaders(f *source.File, n *source.Node) map[string]string {
-	headers, seen := map[string]string{}, map[string]bool{}
+func readHTTPHeaders(f *source.File, n, binding *source.Node, c *expr.Context) map[string][]HeaderPart {
+	headers, seen := map[string][]HeaderPart{}, map[string]bool{}
 	for _, entry := range bindingEntries(f, n, "headers", "a header's name to its value") {
 		name, value := entry.Key.Text, entry.Value
 		folded := strings.ToLower(name)
-		switch _, err := SplitEnv(value.Text); {
+		switch {
 		case !httpHeaderName.MatchString(name):
 			f.Errorf(entry.Key.Pos, "%q is not a valid name for a header", name)
 		case slices.Contains(managedHeaders, folded):
@@ -116,14 +170,59 @@ func readBindingHeaders(f *source.File, n *source.Node) map[string]string {
 			f.Errorf(value.Pos, "the header %s must be text, not %s", name, value.Kind)
 		case strings.ContainsFunc(strings.TrimSpace(value.Text), func(r rune) bool { return r != '\t' && unicode.IsControl(r) }):
 			f.Errorf(value.Pos, "the header %s cannot hold a line break or a control character", name)
-		case err != nil:
-			f.Errorf(value.Pos, "%v", err)
-		case value.Plain && envHole.MatchString("${"+value.Text+"}"):
-			f.Errorf(value.Pos, "this is text, but reads as an expression: write ${%s} for its value, or put it in quotes to mean the text", value.Text)
+		case folded == "authorization" && binding.Get("oauth2") != nil:
+			f.Errorf(entry.Key.Pos, "the header %s is set by oauth2: leave out one of the two", name)
+		case !reportBareHole(f, value):
+			headers[name] = readHeaderParts(f, value, c)
 		}
-		headers[name], seen[folded] = value.Text, true
+		seen[folded] = true
 	}
 	return headers
+}
+
+// reportBareHole reports env.X or message.x without its ${}.
+func reportBareHole(f *source.File, n *source.Node) bool {
+	bare := n.Plain && bareHole.MatchString(n.Text)
+	if bare {
+		f.Errorf(n.Pos, "this is text, but reads as an expression: write ${%s} for its value, or put it in quotes to mean the text", n.Text)
+	}
+	return bare
+}
+
+// readHeaderParts keeps ${env.X} apart from expressions, which could put a secret in a fault or change it past knowing.
+func readHeaderParts(f *source.File, n *source.Node, c *expr.Context) []HeaderPart {
+	var context expr.Context
+	if c != nil {
+		context = *c
+	}
+	context.Declared, context.Keys = func(name string) bool { return name == "message" }, nil
+	var parts []HeaderPart
+	compile := func(from, to int) {
+		if from == to {
+			return
+		}
+		template, err := expr.CompileText(n.Text[from:to], &context)
+		mistakes, _ := errors.AsType[expr.CompileErrors](err)
+		for _, m := range mistakes {
+			if m.Offset += from; m.Unknown == "env" {
+				m.Unknown, m.Message = "", "an environment variable cannot be part of an expression: write it alone, as ${env.NAME}"
+			}
+		}
+		f.ReportCompile(n, err, []string{"message"})
+		parts = append(parts, HeaderPart{Template: template})
+	}
+	from := 0
+	for i := range n.Text {
+		if !strings.HasPrefix(n.Text[i:], "${") || strings.HasSuffix(n.Text[:i], "$") {
+			continue
+		}
+		if hole := envHole.FindStringSubmatch(n.Text[i:]); hole != nil {
+			compile(from, i)
+			parts, from = append(parts, HeaderPart{Variable: hole[1]}), i+len(hole[0])
+		}
+	}
+	compile(from, len(n.Text))
+	return parts
 }
 
 func readBindingFaults(f *source.File, n *source.Node) map[int]string {

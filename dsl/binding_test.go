@@ -12,6 +12,7 @@ import (
 
 	"github.com/segno/segno/dsl"
 	"github.com/segno/segno/dsl/source"
+	"github.com/segno/segno/expr"
 )
 
 func TestParseBindings(t *testing.T) {
@@ -29,10 +30,10 @@ func TestParseBindings(t *testing.T) {
 	}
 	all := file.Partners
 	bank := all["bank"].Settings.(*dsl.HTTPBinding)
-	got := []any{all["bank"].Pos, all["bank"].Concurrency, bank.URL, bank.Faults, bank.Headers}
+	got := []any{all["bank"].Pos, all["bank"].Concurrency, bank.URL, bank.Faults, bank.Headers["Authorization"][1], bank.Headers["X-Version"][0]}
 	want := []any{
 		source.Pos{File: "b.yaml", Line: 3, Col: 5}, 8, "https://${env.HOST}/v1", map[int]string{402: "declined"},
-		map[string]string{"Authorization": "Bearer ${env.TOKEN}", "X-Version": "1.10"},
+		dsl.HeaderPart{Variable: "TOKEN"}, dsl.HeaderPart{Template: expr.Constant("1.10")},
 	}
 	if !reflect.DeepEqual(got, want) {
 		t.Errorf("got %+v", got)

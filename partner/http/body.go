@@ -31,7 +31,7 @@ var errUnreadable = errors.New("it cannot be read")
 func readBody(response *http.Response, limit int) ([]byte, error) {
 	most := min(int64(cmp.Or(limit, defaultAnswerLimit)), math.MaxInt64-1)
 	tooLarge := func() error { return fmt.Errorf("%w: it is larger than the limit of %d bytes", errUnreadable, most) }
-	if response.ContentLength > most {
+	if response.ContentLength > most && response.Request.Method != http.MethodHead {
 		return nil, tooLarge()
 	}
 	body, err := io.ReadAll(io.LimitReader(response.Body, most+1))

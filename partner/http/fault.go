@@ -20,63 +20,70 @@ import (
 )
 
 // refusal is the fault for a status other than 2xx.
-func (p *Partner) refusal(call partner.Call, response *http.Response, raw []byte) error {
-	body, err := parseBody(response.Header.Get("Content-Type"), raw)
-	if err != nil {
-		body = looseText(raw)
-	}
+func (x *exchange) refusal(response *http.Response, raw []byte) error {
+	body := failedBody(response, raw)
 	fields, _ := body.(map[string]any)
 	named, _ := fields["fault"].(string)
 
 	status := response.StatusCode
-	message := strings.TrimSpace(fmt.Sprintf("%s answered %d %s", name(call), status, http.StatusText(status))) + p.whyNotFollowed(response)
+	message := answered(x.name(), status)
+	if x.notFollowed != "" {
+		message += "; the redirect was not followed, because " + x.notFollowed
+	}
 	if said, _ := fields["message"].(string); said != "" && named != "" {
 		message = said
 	} else if said != "" {
 		message += ": " + said
 	}
 
-	faultName := expr.Rejected
+	faultName := faultFor(status)
 	switch {
-	case p.faults[status] != "":
-		faultName = p.faults[status]
+	case x.operation.Faults[status] != "":
+		faultName = x.operation.Faults[status]
 	case named != "":
-		faultName = p.secrets.Redact(named)
-	case status == http.StatusRequestTimeout || status == http.StatusTooManyRequests || status/100 == 5:
-		faultName = expr.Unavailable
+		faultName = x.secrets.Redact(named)
 	}
-	fault := p.fault(faultName, message, response, body)
-	if wait := retryAfter(response.Header, call.Time); wait > 0 {
+	return x.withRetryAfter(x.fault(faultName, message, response, body), response)
+}
+
+func failedBody(response *http.Response, raw []byte) expr.Value {
+	body, err := parseBody(response.Header.Get("Content-Type"), raw)
+	if err != nil {
+		return looseText(raw)
+	}
+	return body
+}
+
+func answered(who string, status int) string {
+	return strings.TrimSpace(fmt.Sprintf("%s answered %d %s", who, status, http.StatusText(status)))
+}
+
+// faultFor names the fault for a status that nobody has given a name.
+func faultFor(status int) string {
+	if status == http.StatusRequestTimeout || status == http.StatusTooManyRequests || status/100 == 5 {
+		return expr.Unavailable
+	}
+	return expr.Rejected
+}
+
+func (x *exchange) withRetryAfter(fault *expr.Fault, response *http.Response) error {
+	if wait := retryAfter(response.Header, x.now()); wait > 0 {
 		return &partner.RetryAfter{Fault: fault, Wait: wait}
 	}
 	return fault
 }
 
 // fault makes a fault with a response as its data. A partner may repeat what it was sent, secrets too.
-func (p *Partner) fault(name, message string, response *http.Response, body expr.Value) *expr.Fault {
+func (x *exchange) fault(name, message string, response *http.Response, body expr.Value) *expr.Fault {
 	headers := make(map[string]any, len(response.Header))
 	for key, values := range response.Header {
 		headers[strings.ToLower(key)] = strings.ToValidUTF8(strings.Join(values, ", "), "\uFFFD")
 	}
-	return &expr.Fault{Name: name, Message: p.secrets.Redact(message), Data: map[string]any{
+	return &expr.Fault{Name: name, Message: x.secrets.Redact(message), Data: map[string]any{
 		"status":  response.StatusCode,
-		"headers": p.secrets.RedactValue(headers),
-		"body":    p.secrets.RedactValue(body),
+		"headers": x.secrets.RedactValue(headers),
+		"body":    x.secrets.RedactValue(body),
 	}}
-}
-
-// whyNotFollowed explains a redirect that was left as the answer.
-func (p *Partner) whyNotFollowed(response *http.Response) string {
-	location, err := response.Location()
-	switch status := response.StatusCode; {
-	case status/100 != 3 || err != nil:
-		return ""
-	case !sameOrigin(location, p.base):
-		return "; the redirect was not followed, because it leaves the binding's origin"
-	case status == http.StatusTemporaryRedirect || status == http.StatusPermanentRedirect:
-		return fmt.Sprintf("; the redirect was not followed, because %d came before it", maxRedirects)
-	}
-	return "; the redirect was not followed, because it would turn the POST into a GET"
 }
 
 // retryAfter reads the header of that name: seconds, or a date. A date is measured from the response's own
@@ -97,18 +104,22 @@ func retryAfter(header http.Header, now time.Time) time.Duration {
 }
 
 // noAnswer is the error of a call that got no whole answer.
-func (p *Partner) noAnswer(ctx context.Context, call partner.Call, err error) error {
+func (x *exchange) noAnswer(ctx context.Context, who string, at *url.URL, err error) error {
 	if errors.Is(ctx.Err(), context.DeadlineExceeded) {
-		return expr.Faultf(expr.Timeout, "%s did not answer in time", name(call))
+		return expr.Faultf(expr.Timeout, "%s did not answer in time", who)
 	}
 	if ctx.Err() != nil {
 		return ctx.Err()
 	}
-	return expr.Faultf(expr.Unavailable, "no answer from %s%s: %s", name(call), p.address, p.cause(err))
+	hidden := x.secrets.Hides(at.Host)
+	if !hidden {
+		who += " at " + at.Scheme + "://" + at.Host
+	}
+	return expr.Faultf(expr.Unavailable, "no answer from %s: %s", who, x.cause(err, hidden))
 }
 
 // cause words a network error without the URL, names and addresses that Go puts in it.
-func (p *Partner) cause(err error) string {
+func (x *exchange) cause(err error, hostHidden bool) string {
 	if _, ok := errors.AsType[*net.DNSError](err); ok {
 		return "its host name cannot be resolved"
 	}
@@ -118,14 +129,22 @@ func (p *Partner) cause(err error) string {
 	if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
 		return "the connection was closed early"
 	}
-	if p.address == "" {
+	if alert, ok := errors.AsType[*net.OpError](err); ok && alert.Op == "remote error" {
+		return "it refused the connection: " + alert.Err.Error()
+	}
+	if hostHidden {
 		if _, ok := errors.AsType[*tls.CertificateVerificationError](err); ok {
 			return "its TLS certificate is not trusted, has expired or is for another host"
 		}
 		return "the connection failed"
 	}
-	if request, ok := errors.AsType[*url.Error](err); ok {
-		err = request.Err
+	return x.secrets.Redact(err.Error())
+}
+
+// now is by the engine's clock, if the call has that.
+func (x *exchange) now() time.Time {
+	if x.call.Time.IsZero() {
+		return time.Now()
 	}
-	return p.secrets.Redact(err.Error())
+	return x.call.Time
 }

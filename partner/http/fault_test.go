@@ -13,6 +13,7 @@ import (
 
 	"github.com/segno/segno/expr"
 	"github.com/segno/segno/partner"
+	"github.com/segno/segno/partner/secret"
 )
 
 func faultOf(t *testing.T, c Config) *expr.Fault {
@@ -23,6 +24,15 @@ func faultOf(t *testing.T, c Config) *expr.Fault {
 		t.Fatalf("got %v, %v, want a fault", value, err)
 	}
 	return fault
+}
+
+// variables is an environment from which these values have been read.
+func variables(values ...string) *secret.Env {
+	env := secret.Lookup(func(name string) (string, bool) { return name, true })
+	for _, value := range values {
+		env.Get(value)
+	}
+	return env
 }
 
 func TestStatusesBecomeFaults(t *testing.T) {
@@ -39,7 +49,7 @@ func TestStatusesBecomeFaults(t *testing.T) {
 		{599, strings.Repeat("1", 1001), "unavailable: bank.pay answered 599", `null`},
 	} {
 		base := listen(t, answering(c.status, "application/json", c.body, "X-Request-ID", "r1"))
-		fault := faultOf(t, Config{URL: base, Faults: map[int]string{402: "declined"}})
+		fault := faultOf(t, Config{URL: base, Options: Options{Faults: map[int]string{402: "declined"}}})
 		data := fault.Data.(map[string]any)
 		if fault.Error() != c.want || data["status"] != c.status || string(expr.JSON(data["body"])) != c.data || data["headers"].(map[string]any)["x-request-id"] != "r1" {
 			t.Errorf("%d: got %v with %s", c.status, fault, expr.JSON(data))
@@ -83,7 +93,7 @@ func TestNoAnswerShowsNoSecret(t *testing.T) {
 		if !strings.HasPrefix(got, "unavailable: no answer from bank.pay at "+base+": ") || !strings.Contains(got, cause) || strings.Contains(got, "hunter") {
 			t.Errorf("got %s", got)
 		}
-		got = faultOf(t, Config{URL: url, Secrets: []string{url}}).Error()
+		got = faultOf(t, Config{URL: url, Secrets: variables(url)}).Error()
 		if !strings.Contains(got, cause) || strings.Contains(got, "127.0.0.1") || strings.Contains(got, "hunter") {
 			t.Errorf("with a secret URL: got %s", got)
 		}
@@ -105,10 +115,10 @@ func TestEchoedSecretsAreRedacted(t *testing.T) {
 		base := listen(t, func(w http.ResponseWriter, r *http.Request) {
 			answering(c.status, c.contentType, c.body, "X-Got", r.Header.Get("Authorization"))(w, r)
 		})
-		fault := faultOf(t, Config{URL: strings.Replace(base, "//", "//ann:hunter2@", 1), Secrets: []string{"Bearer s3<cr&t/", "90210"}})
+		fault := faultOf(t, Config{URL: strings.Replace(base, "//", "//ann:hunter2@", 1), Secrets: variables("Bearer s3<cr&t/", "90210")})
 		got := fmt.Sprint(fault, string(expr.JSON(fault.Data)))
 		for _, secret := range []string{"s3", "ter2", "YW5u", "90210"} {
-			if strings.Contains(got, secret) || !strings.Contains(got, "Basic "+redacted) {
+			if strings.Contains(got, secret) || !strings.Contains(got, `"x-got":"[redacted]"`) {
 				t.Errorf("%s is in %s", secret, got)
 			}
 		}
@@ -118,7 +128,12 @@ func TestEchoedSecretsAreRedacted(t *testing.T) {
 func TestNewRefusesWithoutRepeating(t *testing.T) {
 	for _, c := range []Config{
 		{URL: "hunter2"}, {URL: "ftp://hunter2"}, {URL: "http://a:hunter2@"}, {URL: "http://a:hunter2/"},
-		{URL: "http://localhost", Headers: map[string]string{"A": "hunter2\r\nB: c"}},
+		{URL: "http://localhost", Options: header("A", "hunter2\r\nB: c")},
+		{URL: "http://localhost", Allow: []Prefix{{URL: "http://a:hunter2@localhost"}}},
+		{URL: "http://localhost", OAuth2: &OAuth2{TokenURL: "hunter2"}},
+		{URL: "http://a:hunter2@localhost", OAuth2: &OAuth2{TokenURL: "http://localhost"}},
+		{URL: "http://localhost", TLS: TLS{CA: []byte("hunter2")}},
+		{URL: "http://localhost", TLS: TLS{Cert: []byte("hunter2"), Key: []byte("hunter2")}},
 	} {
 		if _, err := New(c); err == nil || strings.Contains(err.Error(), "hunter2") {
 			t.Errorf("%v: got %v", c, err)

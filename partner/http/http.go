@@ -1,4 +1,4 @@
-// Package http is the partner that is reached by a POST to BASE/OPERATION.
+// Package http is the partner that is reached over HTTP: by a POST to BASE/OPERATION, or as a REST API.
 package http
 
 import (
@@ -8,181 +8,195 @@ import (
 	"encoding/base64"
 	"errors"
 	"fmt"
+	"io"
 	"net/http"
 	"net/url"
-	"strings"
-	"time"
-
-	"golang.org/x/net/http/httpguts"
-
-	"go.opentelemetry.io/otel/propagation"
 
 	"github.com/segno/segno/expr"
-	"github.com/segno/segno/expr/xmltree"
 	"github.com/segno/segno/partner"
 	"github.com/segno/segno/partner/secret"
 )
 
-const (
-	defaultConcurrency = 64
-	maxRedirects       = 10
-)
-
-// Config says where a partner is and how to call it.
-type Config struct {
-	// URL is the base. Its query goes with every call, and its user and password as Basic authorization.
-	URL     string
-	Headers map[string]string
-	// Faults names the fault for a status.
-	Faults map[int]string
-	// Concurrency is how many connections are kept for reuse (64). The caller limits the calls in flight.
-	Concurrency int
-	// Secrets are texts that no fault may show. The credentials in URL need not be listed.
-	Secrets *secret.Env
-}
+const maxRedirects = 10
 
 // Partner is a partner.Partner. It is safe for concurrent use.
 type Partner struct {
-	base    *url.URL
-	header  http.Header
-	faults  map[int]string
-	client  *http.Client
+	base *url.URL
+	// places has the base's origin first, and then what is allowed.
+	places     []*place
+	transports transports
+	operations map[string]*operation
+	// plain is for the operations that are not listed.
+	plain *operation
+	// basic is the authorization that the base had in it, if any.
+	basic string
+	// tokens is nil without OAuth2.
+	tokens  *tokens
 	secrets *secret.Env
-	// address is " at ORIGIN" for messages, or empty if the origin is secret.
-	address string
 }
 
-// New returns a partner, without connecting to it. No error repeats the URL or a header's value.
+// New returns a partner, without connecting to it. No error repeats a URL or a header's value.
 func New(c Config) (*Partner, error) {
-	base, err := url.Parse(c.URL)
-	if err != nil || base.Scheme != "http" && base.Scheme != "https" || base.Hostname() == "" {
+	base, ok := parseURL(c.URL)
+	if !ok {
 		return nil, errors.New("the URL is not valid: it must be http:// or https:// and a host, such as http://localhost:9001")
 	}
-	p := &Partner{base: base, faults: c.Faults, header: http.Header{"User-Agent": {"segno"}}}
-	var hidden []string
+	p := &Partner{base: base, secrets: c.Secrets}
 	if user := base.User; user != nil {
 		password, _ := user.Password()
-		credentials := base64.StdEncoding.EncodeToString([]byte(user.Username() + ":" + password))
-		p.header.Set("Authorization", "Basic "+credentials)
-		hidden = append(hidden, user.Username(), password, user.String(), credentials)
-		base.User = nil
+		p.basic, base.User = basic(user.Username(), password), nil
+		p.secrets = p.secrets.With(cmp.Or(password, user.Username()), p.basic)
 	}
-	for name, value := range c.Headers {
-		value = strings.TrimSpace(value)
-		if !httpguts.ValidHeaderFieldName(name) || !httpguts.ValidHeaderFieldValue(value) {
-			return nil, fmt.Errorf("the header %q holds a line break or another character that HTTP does not allow", name)
+	var err error
+	if p.transports, err = newTransports(c.TLS, c.Concurrency); err != nil {
+		return nil, err
+	}
+	if err := errors.Join(p.allow(c.Allow), p.define(c.Options, c.Operations)); err != nil {
+		return nil, err
+	}
+	if c.OAuth2 != nil {
+		if p.tokens, err = p.newTokens(*c.OAuth2); err != nil {
+			return nil, err
 		}
-		p.header.Set(name, value)
 	}
-	p.secrets = c.Secrets.With(hidden...)
-	if !c.Secrets.Hides(base.Host) {
-		p.address = " at " + base.Scheme + "://" + base.Host
-	}
-	connections := cmp.Or(c.Concurrency, defaultConcurrency)
-	p.client = &http.Client{CheckRedirect: p.checkRedirect, Transport: &http.Transport{
-		Proxy:                  http.ProxyFromEnvironment,
-		ForceAttemptHTTP2:      true,
-		MaxIdleConnsPerHost:    connections,
-		IdleConnTimeout:        90 * time.Second,
-		MaxResponseHeaderBytes: 1 << 20,
-	}}
 	return p, nil
+}
+
+func basic(user, password string) string {
+	return "Basic " + base64.StdEncoding.EncodeToString([]byte(user+":"+password))
 }
 
 // Close drops the connections that are kept for reuse.
 func (p *Partner) Close() error {
-	p.client.CloseIdleConnections()
+	for _, transport := range p.transports {
+		transport.CloseIdleConnections()
+	}
 	return nil
 }
 
-// Call posts the message and reads the answer. The error is a fault, unless ctx was cancelled.
+// exchange is one call as it goes on.
+type exchange struct {
+	*Partner
+	call      partner.Call
+	operation *operation
+	// secrets hides the partner's, since it may know a token too.
+	secrets *secret.Env
+	// last is where the latest request went, and authorized is true if it had the credentials.
+	last       *url.URL
+	authorized bool
+	// notFollowed says why the response is a redirect, if it is.
+	notFollowed string
+}
+
+// Call sends the message and reads the answer. The error is a fault, unless ctx was cancelled.
 func (p *Partner) Call(ctx context.Context, call partner.Call) (expr.Value, error) {
-	request, err := p.request(ctx, call)
+	x := &exchange{Partner: p, call: call, operation: cmp.Or(p.operations[call.Operation], p.plain), secrets: p.secrets}
+	r, err := x.request(ctx)
 	if err != nil {
 		return nil, err
 	}
-	response, err := p.client.Do(request)
+	response, err := x.authorize(ctx, r)
 	if err != nil {
-		return nil, p.noAnswer(ctx, call, err)
+		return nil, err
 	}
 	defer response.Body.Close()
 	body, err := readBody(response, call.AnswerLimit)
 	if response.StatusCode/100 != 2 {
 		// The status is the outcome, even if the body is too large or breaks off.
-		return nil, p.refusal(call, response, body)
+		return nil, x.refusal(response, body)
 	}
 	if err != nil && !errors.Is(err, errUnreadable) {
-		return nil, p.noAnswer(ctx, call, err)
+		return nil, x.noAnswer(ctx, x.name(), x.last, err)
 	}
 	var value expr.Value
 	if err == nil {
 		value, err = parseBody(response.Header.Get("Content-Type"), body)
 	}
 	if err != nil {
-		return nil, p.fault(expr.InvalidMessage, fmt.Sprintf("the answer of %s: %v", name(call), err), response, looseText(body))
+		return nil, x.fault(expr.InvalidMessage, fmt.Sprintf("the answer of %s: %v", x.name(), err), response, looseText(body))
 	}
-	return value, nil
+	return x.secrets.RedactAnswer(value), nil
 }
 
-func name(call partner.Call) string { return call.Partner + "." + call.Operation }
+func (x *exchange) name() string { return x.call.Partner + "." + x.call.Operation }
 
-func (p *Partner) request(ctx context.Context, call partner.Call) (*http.Request, error) {
-	if call.Operation == "." || call.Operation == ".." {
-		return nil, expr.Faultf(expr.Rejected, "the operation %q cannot be part of a URL", call.Operation)
+// authorize sends a request with the authorization that is due to it. A token may be revoked before its
+// time, so after a 401 the request goes once more with a new one.
+func (x *exchange) authorize(ctx context.Context, r *request) (*http.Response, error) {
+	if x.tokens == nil || !r.place.credentials {
+		return x.send(ctx, r, x.basic)
 	}
-	target := *p.base
-	target.RawPath = strings.TrimSuffix(p.base.EscapedPath(), "/") + "/" + url.PathEscape(call.Operation)
-	target.Path, _ = url.PathUnescape(target.RawPath) // both halves were escaped just now
-
-	header := p.header.Clone()
-	contentType, accept := "application/json", "application/json, application/xml;q=0.9, */*;q=0.8"
-	var body []byte
-	if element, ok := call.Message.(*xmltree.Node); ok {
-		contentType, accept = "application/xml; charset=utf-8", "application/xml, application/json;q=0.9, */*;q=0.8"
-		body = []byte(element.String())
-	} else {
-		body = expr.JSON(call.Message)
-	}
-	header.Set("Content-Type", cmp.Or(header.Get("Content-Type"), contentType))
-	header.Set("Accept", cmp.Or(header.Get("Accept"), accept))
-	if call.Key != "" {
-		header.Set("Idempotency-Key", headerText(call.Key))
-	}
-	propagation.TraceContext{}.Inject(ctx, propagation.HeaderCarrier(header))
-
-	request, err := http.NewRequestWithContext(ctx, http.MethodPost, target.String(), bytes.NewReader(body))
-	if err != nil {
-		return nil, expr.Faultf(expr.Rejected, "%s has no valid URL", name(call))
-	}
-	request.Header, request.Host = header, cmp.Or(header.Get("Host"), request.Host)
-	return request, nil
-}
-
-// headerText percent-encodes what a header cannot carry, so that different texts stay different.
-func headerText(text string) string {
-	var b strings.Builder
-	for _, c := range []byte(text) {
-		if c <= ' ' || c > '~' || c == '%' {
-			fmt.Fprintf(&b, "%%%02X", c)
-		} else {
-			b.WriteByte(c)
+	for again := false; ; again = true {
+		token, err := x.tokens.get(ctx, x)
+		if err != nil {
+			return nil, err
 		}
+		x.secrets = token.secrets
+		response, err := x.send(ctx, r, "Bearer "+token.text)
+		if err != nil || response.StatusCode != http.StatusUnauthorized || !x.authorized || again {
+			return response, err
+		}
+		discard(response)
+		x.tokens.drop(token)
 	}
-	return b.String()
 }
 
-// checkRedirect follows a redirect only if the same POST goes to the same origin.
-func (p *Partner) checkRedirect(next *http.Request, via []*http.Request) error {
-	if next.Method != http.MethodPost || !sameOrigin(next.URL, p.base) || len(via) > maxRedirects {
-		return http.ErrUseLastResponse
+// send sends a request, and follows its redirects. Credentials that one hop went without are not taken up
+// again, or a stranger could have them put to any use.
+func (x *exchange) send(ctx context.Context, r *request, authorization string) (*http.Response, error) {
+	to := r.place
+	x.last, x.authorized = r.url, true
+	for redirects := 0; ; redirects++ {
+		request, err := http.NewRequestWithContext(ctx, r.method, x.last.String(), bytes.NewReader(r.body))
+		if err != nil {
+			return nil, expr.Faultf(expr.Rejected, "%s has no valid URL", x.name())
+		}
+		x.authorized = x.authorized && to.credentials
+		request.Header = r.headerFor(x.authorized, authorization)
+		if to == x.places[0] {
+			request.Host = cmp.Or(request.Header.Get("Host"), request.Host)
+		}
+		response, err := x.transports[use{to == x.places[0], x.authorized}].RoundTrip(request)
+		if err != nil {
+			return nil, x.noAnswer(ctx, x.name(), x.last, err)
+		}
+		var next *url.URL
+		if next, to, x.notFollowed = x.redirect(response, r.method, redirects); to == nil {
+			return response, nil
+		}
+		discard(response)
+		x.last = next
 	}
-	next.Header.Del("Referer") // it would put the URL's secrets in one more log
-	return nil
 }
 
-func sameOrigin(a, b *url.URL) bool {
-	port := func(u *url.URL) string {
-		return cmp.Or(u.Port(), map[string]string{"http": "80", "https": "443"}[u.Scheme])
+// redirect returns where a response leads, or else why it is a redirect that is not to be followed.
+func (x *exchange) redirect(response *http.Response, method string, before int) (next *url.URL, to *place, whyNot string) {
+	switch response.StatusCode {
+	case http.StatusTemporaryRedirect, http.StatusPermanentRedirect:
+	case http.StatusMovedPermanently, http.StatusFound, http.StatusSeeOther:
+		if method != http.MethodGet && method != http.MethodHead {
+			return nil, nil, fmt.Sprintf("it would turn the %s into a GET", method)
+		}
+	default:
+		return nil, nil, ""
 	}
-	return a.Scheme == b.Scheme && strings.EqualFold(a.Hostname(), b.Hostname()) && port(a) == port(b)
+	location, err := response.Location()
+	if err != nil {
+		return nil, nil, "it has no valid Location"
+	}
+	if before == maxRedirects {
+		return nil, nil, fmt.Sprintf("%d came before it", maxRedirects)
+	}
+	if next, to = x.locate(location); to == nil {
+		return nil, nil, "it leaves the binding's origin and what allow lists"
+	}
+	return next, to, ""
+}
+
+// discard reads a short body to its end, so that the connection can be used again.
+func discard(response *http.Response) {
+	if response.ContentLength > 0 && response.ContentLength <= 4<<10 {
+		_, _ = io.Copy(io.Discard, response.Body)
+	}
+	response.Body.Close()
 }

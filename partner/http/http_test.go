@@ -38,6 +38,10 @@ func dial(t *testing.T, c Config) *Partner {
 	return p
 }
 
+func header(name, value string) Options {
+	return Options{Headers: []Header{{Name: name, Parts: []*expr.Template{expr.Constant(value)}}}}
+}
+
 // answering is a handler with a fixed answer; header is names and values in turn.
 func answering(status int, contentType, body string, header ...string) http.HandlerFunc {
 	return func(w http.ResponseWriter, _ *http.Request) {
@@ -78,8 +82,8 @@ func TestRequest(t *testing.T) {
 		{Config{URL: base}, pay, `POST|/pay|application/json|k1||{"a":1}`},
 		{Config{URL: base + "/a%2Fb/?v=1"}, partner.Call{Operation: "x/../y?z #é", Key: "é 1\n", Message: amount},
 			`POST|/a%2Fb/x%2F..%2Fy%3Fz%20%23%C3%A9?v=1|application/json|%C3%A9%201%0A||10.50`},
-		{Config{URL: base, Headers: map[string]string{"x-a": "b"}}, partner.Call{Operation: "pay", Message: element}, `POST|/pay|application/xml; charset=utf-8||b|<a>é</a>`},
-		{Config{URL: strings.Replace(base, "//", "//ann:p%40ss@", 1), Headers: map[string]string{"content-type": "text/json"}}, partner.Call{Operation: "pay"}, `POST|/pay|text/json||annp@ss|null`},
+		{Config{URL: base, Options: header("x-a", "b")}, partner.Call{Operation: "pay", Message: element}, `POST|/pay|application/xml; charset=utf-8||b|<a>é</a>`},
+		{Config{URL: strings.Replace(base, "//", "//ann:p%40ss@", 1), Options: header("content-type", "text/json")}, partner.Call{Operation: "pay"}, `POST|/pay|text/json||annp@ss|null`},
 	} {
 		if got, err := dial(t, c.config).Call(t.Context(), c.call); got != c.want {
 			t.Errorf("got %v, %v\nwant %s", got, err, c.want)
@@ -155,7 +159,7 @@ func TestRedirects(t *testing.T) {
 			body, _ := io.ReadAll(r.Body)
 			fmt.Fprint(w, r.Method, " ", r.Header.Get("Idempotency-Key"), " ", r.Header.Get("Authorization"), " ", string(body))
 		})
-		got, err := dial(t, Config{URL: base, Headers: map[string]string{"Authorization": "token"}}).Call(t.Context(), pay)
+		got, err := dial(t, Config{URL: base, Options: header("Authorization", "token")}).Call(t.Context(), pay)
 		if got != c.want && (outcome(got, err) != expr.Rejected || !strings.Contains(err.Error(), c.want)) {
 			t.Errorf("%d to %s: got %v, %v", c.status, c.to, got, err)
 		}

@@ -52,10 +52,16 @@ func newRedactors(variables, credentials, hosts []string) *redactors {
 	return &redactors{newRedactor(inFaults), newRedactor(inAnswers)}
 }
 
-// overlaps says whether a value is part of a host and port, or has the host in it.
+// overlaps says whether a value is part of a host and port, or is an address on that host.
 func overlaps(value, host string) bool {
-	name := (&url.URL{Host: host}).Hostname()
-	return value != "" && name != "" && (strings.Contains(host, value) || strings.Contains(value, name))
+	if value != "" && strings.Contains(host, value) {
+		return true
+	}
+	if !isURL(value) {
+		value = "//" + value
+	}
+	u, err := url.Parse(value)
+	return err == nil && u.Host != "" && u.Hostname() == (&url.URL{Host: host}).Hostname()
 }
 
 func isURL(text string) bool {
