@@ -24,7 +24,7 @@ const driverFile = ".segno-driver.xsl"
 func transformation(sheet *xmlfile.Sheet, params map[string]any) (job, error) {
 	var driver, texts strings.Builder
 	fmt.Fprintf(&driver, `<stylesheet version="1.0" xmlns="http://www.w3.org/1999/XSL/Transform"><import href="%s"/>`, escape(url.PathEscape(path.Base(sheet.Main))))
-	fmt.Fprintf(&driver, `<output method="%s" encoding="UTF-8" version="1.0" omit-xml-declaration="yes"/>`, sheet.Method)
+	fmt.Fprintf(&driver, `<output method="%s" encoding="UTF-8" omit-xml-declaration="yes"/>`, sheet.Method)
 	for i, name := range slices.Sorted(maps.Keys(params)) {
 		text := expr.Text(params[name])
 		if strings.ContainsFunc(text, func(r rune) bool { return !xmltree.IsCharacter(r) }) {
@@ -66,7 +66,8 @@ func (p Programs) CheckSheet(sheet *xmlfile.Sheet) error {
 		return err
 	}
 	o, err := p.run(context.Background(), j)
-	if err == nil && o.status != 0 {
+	// A misspelt instruction is only a warning to xsltproc, which then leaves it out.
+	if err == nil && (o.status != 0 || strings.Contains(o.complaints, "unknown xsl:")) {
 		return o.failure(j)
 	}
 	return err
