@@ -26,7 +26,7 @@ type Plan struct{ sources []*planned }
 
 type planned struct {
 	*dsl.Source
-	target
+	to target
 	// name begins with the kind. The source's keys and mark are kept under it, and no two sources share it.
 	name string
 	// A source either runs by itself, or is a webhook and answers at a path.
@@ -58,7 +58,7 @@ func prepare(list []*dsl.Source, processes []*dsl.Process, getenv func(string) (
 		if mistake != nil {
 			mistakes = append(mistakes, mistake)
 		}
-		p := &planned{Source: s, target: to}
+		p := &planned{Source: s, to: to}
 		if err := p.build(bindings.Site{Zone: time.UTC, Getenv: getenv, Drivers: Drivers}); err != nil {
 			unbuilt = append(unbuilt, &source.Error{Pos: s.Pos, Message: err.Error()})
 		}
@@ -89,7 +89,7 @@ func (p *planned) build(site bindings.Site) (err error) {
 		p.verifier, err = buildWebhook(settings, site)
 	case *dsl.ScheduleSource:
 		// One schedule may start several processes.
-		kind, name = "schedule", settings.Schedule.String()+" "+cmp.Or(p.target.String(), p.To)
+		kind, name = "schedule", settings.Schedule.String()+" "+cmp.Or(p.to.String(), p.To)
 		p.runs = schedule.New(settings.Schedule, time.Now)
 	default:
 		return errors.New("this kind of source is not known")

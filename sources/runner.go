@@ -49,7 +49,7 @@ func (r *Runner) Replace(plan *Plan) {
 			delete(r.running, p.name)
 		}
 		if p.verifier != nil {
-			webhooks[p.Settings.(*dsl.WebhookSource).Path] = p.verifier.Handler(r.engine.Sink(p.name, p.process, p.operation), r.logOf(p))
+			webhooks[p.Settings.(*dsl.WebhookSource).Path] = p.verifier.Handler(r.engine.Sink(p.name, p.to.process, p.to.operation), r.logOf(p))
 		}
 	}
 	r.webhooks.Store(&webhooks)
@@ -69,11 +69,11 @@ func (r *Runner) Replace(plan *Plan) {
 }
 
 func (p *planned) same(other *planned) bool {
-	return p.target == other.target && p.Pos.File == other.Pos.File && reflect.DeepEqual(p.Settings, other.Settings)
+	return p.to == other.to && p.Pos.File == other.Pos.File && reflect.DeepEqual(p.Settings, other.Settings)
 }
 
 func (r *Runner) logOf(p *planned) *slog.Logger {
-	return r.log.With("source", p.name, "to", p.target.String())
+	return r.log.With("source", p.name, "to", p.to.String())
 }
 
 func (r *Runner) start(p *planned) *running {
@@ -83,7 +83,7 @@ func (r *Runner) start(p *planned) *running {
 	go func() {
 		defer close(started.ended)
 		if p.runs != nil {
-			p.runs.Run(ctx, r.engine.Sink(p.name, p.process, p.operation), log)
+			p.runs.Run(ctx, r.engine.Sink(p.name, p.to.process, p.to.operation), log)
 		}
 	}()
 	return started

@@ -92,11 +92,10 @@ func TestRunLoadsTheProcessesThatItCalls(t *testing.T) {
 process: teller
 do:
   - {receive: charge, createInstance: true, into: amount}
-  - wait: 10m
   - {reply: charge, with: "${amount * 2}"}
   - wait: 1000d
 `)
-	if out := s.segno("run", "charge.yaml", "--fast", "--quiet"); out != "10\n" {
+	if out := s.segno("run", "charge.yaml", "--quiet"); out != "10\n" {
 		t.Errorf("got %q", out)
 	}
 }

@@ -27,7 +27,7 @@ type Schedule struct {
 // searchYears reaches the rarest of days, such as a fifth Monday in February.
 const searchYears = 41
 
-var parser = gocron.NewParser(gocron.SecondOptional | gocron.Minute | gocron.Hour | gocron.Dom | gocron.Month | gocron.Dow |
+var parser = gocron.MustNewParser(gocron.SecondOptional | gocron.Minute | gocron.Hour | gocron.Dom | gocron.Month | gocron.Dow |
 	gocron.Descriptor | gocron.Extended | gocron.DowOrDom).WithMaxSearchYears(searchYears)
 
 // Parse reads five fields, six with seconds first, a word such as @daily, or @every DURATION.

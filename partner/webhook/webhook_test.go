@@ -143,7 +143,7 @@ func TestOnlyWhatIsSignedAndFreshIsTaken(t *testing.T) {
 				}
 			}
 			other := newHook(t, scheme, "whsec_b2xk")
-			if other.post(body, good...) != 401 || other.post(body, good...) != 401 || strings.Count(other.log.String(), "signature is wrong") != 1 {
+			if other.post(body, good...) != 401 || other.post(body) != 401 || strings.Count(other.log.String(), "is refused") != 1 {
 				t.Errorf("%s: another secret: %s", scheme, &other.log)
 			}
 		})
