@@ -60,7 +60,7 @@ func TestResults(t *testing.T) {
 		default:
 			got = "error " + err.Error()
 		}
-		if got != c.want && (err == nil || !strings.HasPrefix(got, c.want)) {
+		if strings.Contains(got, "no result for") || got != c.want && (err == nil || !strings.HasPrefix(got, c.want)) {
 			t.Errorf("%s: got %.300q, want %q", c.name, got, c.want)
 		}
 	}

@@ -148,7 +148,7 @@ func (b *bounded) Write(data []byte) (int, error) {
 func (o outcome) failure(j job) error {
 	var lines []string
 	for line := range strings.Lines(o.complaints) {
-		if !strings.Contains(line, driverFile) {
+		if !strings.Contains(line, driverFile) && line != "no result for -\n" {
 			lines = append(lines, line)
 		}
 	}
