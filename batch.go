@@ -32,6 +32,8 @@ type batch struct {
 		id   int64
 		body expr.Value
 	}
+	// firstCall is when the batch first ordered a call, or never.
+	firstCall interp.Moment
 	// yielded is true once an instance has used up a step, which ends the batch so that others get their turn.
 	yielded bool
 }
@@ -135,7 +137,7 @@ func (b *batch) callAgain(a *active, only *lane) {
 func (b *batch) doNextDue() (bool, error) {
 	next := b.nextDue()
 	switch {
-	case next.Time.After(b.now()):
+	case !b.isDue(next):
 		return false, nil
 	case b.calls.draining:
 	case next == b.nextExpiry:
@@ -156,6 +158,11 @@ func (b *batch) doNextDue() (bool, error) {
 	return true, b.step(a, call.outcome)
 }
 
+// isDue is false of what is scheduled after a call that this batch has ordered: if that call is answered at once, it comes first.
+func (b *batch) isDue(m interp.Moment) bool {
+	return !m.Time.After(b.now()) && m.Compare(b.firstCall) < 0
+}
+
 // wakeNext ticks the instance whose wake is the next thing due. If none's is, it only learns when one's will be.
 func (b *batch) wakeNext() error {
 	row, err := b.tx.NextWake()
@@ -165,7 +172,7 @@ func (b *batch) wakeNext() error {
 	if b.nextWake = never; row.ID != 0 {
 		b.nextWake = interp.Moment{Time: row.Wake, Order: row.WakeOrder}
 	}
-	if b.nextDue() != b.nextWake || b.nextWake.Time.After(b.now()) {
+	if b.nextDue() != b.nextWake || !b.isDue(b.nextWake) {
 		return nil
 	}
 	a, err := b.load(row.ID)

@@ -130,7 +130,7 @@ func (r *runner) settle() {
 func (r *runner) runBatch() error {
 	jobs := r.jobs[:min(len(r.jobs), batchSize)]
 	r.jobs = r.jobs[len(jobs):]
-	b := &batch{runner: r, catalog: r.catalog.Load()}
+	b := &batch{runner: r, catalog: r.catalog.Load(), firstCall: never}
 	began := time.Now()
 	err := r.config.Store.Update(context.WithoutCancel(r.ctx), func(tx store.Tx) error {
 		b.tx = tx

@@ -134,6 +134,9 @@ func (b *batch) write(a *active, effects *interp.Effects, change store.Change) e
 			return err
 		}
 	}
+	if len(effects.Calls) > 0 && b.firstCall == never {
+		b.firstCall = interp.Moment{Time: b.now(), Order: effects.Calls[0].Order}
+	}
 	if len(effects.Calls)+len(effects.Abandoned)+len(effects.Unwanted) > 0 {
 		row := a.row
 		b.then(func() {
