@@ -79,18 +79,49 @@ func (b *binder) target(d *deployment, p *dsl.Partner, operation string) target 
 	case binding == nil:
 		t.unbound = fmt.Errorf("%s: the partner %s is not bound, so %s.%s cannot be called", p.Pos, p.Name, p.Name, operation)
 	default:
-		switch binding.Settings.(type) {
-		case *dsl.HTTPBinding, dsl.MockBinding:
-		default:
-			t.fixed = true
-		}
-		if other, ok := binding.Settings.(*dsl.ProcessBinding); ok {
-			t.partner, t.unbound = b.bindProcess(binding, other.Process, operation)
-		} else {
-			t.partner, t.unbound = b.build(binding, d)
-		}
+		b.bindTo(&t, binding, d, operationOf{p.Name, operation})
 	}
 	return t
+}
+
+func (b *binder) bindTo(t *target, binding *dsl.Binding, d *deployment, of operationOf) {
+	switch settings := binding.Settings.(type) {
+	case *dsl.ProcessBinding:
+		t.fixed = true
+		t.partner, t.unbound = b.bindProcess(binding, settings.Process, of.operation)
+		return
+	case *dsl.HTTPBinding:
+		t.unbound = misspeltOperation(b.catalog, binding, settings.Operations, of)
+	case dsl.MockBinding:
+		t.unbound = misspeltOperation(b.catalog, binding, settings, of)
+	default:
+		t.fixed = true
+	}
+	if t.unbound == nil {
+		t.partner, t.unbound = b.build(binding, d)
+	}
+}
+
+// misspeltOperation refuses a binding that lacks an operation, which would then get the default, but has one like it that nothing invokes.
+func misspeltOperation[T any](c *catalog, binding *dsl.Binding, listed map[string]T, of operationOf) error {
+	if _, ok := listed[of.operation]; ok {
+		return nil
+	}
+	for _, name := range slices.Sorted(maps.Keys(listed)) {
+		if _, near := source.Nearest(name, []string{of.operation}); near && !c.invokes(operationOf{of.partner, name}) {
+			return fmt.Errorf("%s: the binding of %s has %q, which no process invokes; did you mean %q? If not, list that too", binding.Pos, of.partner, name, of.operation)
+		}
+	}
+	return nil
+}
+
+func (c *catalog) invokes(of operationOf) bool {
+	for _, d := range c.versions {
+		if p := d.Partners[of.partner]; p != nil && slices.Contains(p.Operations, of.operation) {
+			return true
+		}
+	}
+	return false
 }
 
 func (b *binder) build(binding *dsl.Binding, d *deployment) (partner.Partner, error) {

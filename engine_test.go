@@ -34,6 +34,23 @@ func TestNewSaysWhatIsWrongWithItsConfig(t *testing.T) {
 	}
 }
 
+func TestAMisspeltOperationInABindingIsRefused(t *testing.T) {
+	for binding, refused := range map[string]bool{
+		`{http: "http://localhost:1", operations: {refnud: DELETE /x}}`:                  true,
+		`{mock: {refnud: {reply: 1}}}`:                                                   true,
+		`{http: "http://localhost:1", operations: {refunds: GET /x, refund: DELETE /x}}`: false,
+		`{http: "http://localhost:1", operations: {charge: POST /x}}`:                    false,
+	} {
+		engine, err := segno.New(segno.Config{Processes: []*segno.Process{parse(t, "partners: {bank: "+binding+"}\ndo: [invoke: bank.refund]")}, Store: memory.New()})
+		if err == nil {
+			engine.Close()
+		}
+		if refused != (err != nil) || refused && !strings.Contains(err.Error(), `did you mean "refund"`) {
+			t.Errorf("%s: the error is %v", binding, err)
+		}
+	}
+}
+
 func TestOneEngineAtATimeOnAStore(t *testing.T) {
 	r := newRig(t, "do: [empty]", segno.Config{})
 	_, err := segno.New(r.config)
