@@ -122,7 +122,7 @@ func chooseConnector(f *source.File, n *source.Node, what string, kinds []connec
 }
 
 // BindingSchema returns the JSON Schema of one binding. It has no references, so it can be embedded anywhere.
-func BindingSchema() object {
+func BindingSchema() map[string]any {
 	var kinds []any
 	for _, kind := range bindingKinds {
 		properties := maps.Clone(kind.keys)

@@ -81,7 +81,7 @@ func TestBindingMistakes(t *testing.T) {
 		`{mock: {a: {takes: -5s}}}`:          "negative",
 		`{mock: {a: {reply: message.id}}}`:   "${message.id}",
 		`{mock: {a: {reply: "${mesage}"}}}`:  `did you mean "message"?`,
-		`{mock: {a: {reply: "${env.KEY}"}}}`: "URL and headers",
+		`{mock: {a: {reply: "${env.KEY}"}}}`: "not in a mock",
 	} {
 		_, err := dsl.ParseBindings("b.yaml", []byte("partners:\n  p: "+binding), source.Limits{})
 		if es, _ := errors.AsType[source.Errors](err); len(es) != 1 || es[0].Pos.Line != 2 || !strings.Contains(es[0].Message, want) {

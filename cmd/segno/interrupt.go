@@ -12,7 +12,8 @@ import (
 // first and second tell the user of each.
 func catchInterrupt(first, second func()) <-chan struct{} {
 	// Ctrl-C also ends a program that the trace is piped to, and that must not stop the undoing.
-	signal.Ignore(syscall.SIGPIPE)
+	// To ignore the signal would pass that on to the programs of exec bindings, whose pipelines could then hang.
+	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
 	signals := make(chan os.Signal, 2)
 	signal.Notify(signals, os.Interrupt, syscall.SIGTERM)
 	interrupt := make(chan struct{})

@@ -189,7 +189,7 @@ func (f *File) ReportCompile(n *Node, err error, names []string) {
 		pos := f.PosIn(n, m.Offset)
 		var e *Error
 		if m.Unknown == "env" && m.UnknownKind == expr.UnknownVariable {
-			e = f.Errorf(pos, "%s; ${env.X} is allowed only in the URL and headers of a binding", m.Message)
+			e = f.Errorf(pos, "%s; ${env.X} is allowed only in a binding or a source, and not in a mock", m.Message)
 		} else if nearest, ok := Nearest(m.Unknown, choices); ok {
 			e = f.Errorf(pos, "%s; did you mean %q?", m.Message, nearest)
 		} else {

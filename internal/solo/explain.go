@@ -3,7 +3,6 @@ package solo
 import (
 	"cmp"
 	"fmt"
-	"maps"
 	"regexp"
 	"slices"
 	"strings"
@@ -12,6 +11,7 @@ import (
 	"github.com/segno/segno/dsl"
 	"github.com/segno/segno/dsl/source"
 	"github.com/segno/segno/expr"
+	"github.com/segno/segno/internal/survey"
 )
 
 // waitsShown bounds the places at which one instance is said to wait.
@@ -43,20 +43,10 @@ func (x *explanation) source() *source.File {
 }
 
 // unboundPartners names each partner that is invoked and has no binding.
-func unboundPartners(p *segno.Process, bindings segno.Bindings) source.Errors {
-	x := &explanation{process: p}
-	for _, name := range slices.Sorted(maps.Keys(p.Partners)) {
-		partner := p.Partners[name]
-		if len(partner.Operations) == 0 || partner.Binding != nil || bindings[name] != nil || bindings[p.Name+"/"+name] != nil {
-			continue
-		}
-		problem := x.add(partner.Pos, "the partner %s is not bound", name)
-		problem.Suggestion = fmt.Sprintf("bind it with {http: URL} or {mock: {%s: {reply: VALUE}}}: here, in bindings.yaml beside this file, or with --bind", partner.Operations[0])
-		if near, ok := source.Nearest(name, slices.Collect(maps.Keys(bindings))); ok && p.Partners[near] == nil {
-			problem.Suggestion = fmt.Sprintf("%s binds %s: is that a misspelling?", bindings[near].Pos.File, near)
-		}
-	}
-	return x.problems
+func unboundPartners(p *segno.Process, bindings segno.Bindings) error {
+	file := (&explanation{process: p}).source()
+	survey.ReportUnbound(file, p, bindings)
+	return file.Err()
 }
 
 func hasOutput(p *segno.Process) bool { return p.Root.Kind.(*dsl.Scope).Result != nil }

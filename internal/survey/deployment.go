@@ -40,7 +40,7 @@ func Deploy(paths []string, bind string, limits source.Limits) (Deployment, erro
 		}
 		named[p.Name] = p
 		if own[p] = s.bindingsOf(p, bind, files); own[p] != nil {
-			reportUnbound(f, p, own[p])
+			ReportUnbound(f, p, own[p])
 		}
 		s.note(p.File, f.Err())
 	}
@@ -78,7 +78,8 @@ func (s *survey) bindingsOf(p *segno.Process, bind string, files map[string]segn
 	return bindings
 }
 
-func reportUnbound(f *source.File, p *segno.Process, bindings segno.Bindings) {
+// ReportUnbound records in a process's file each partner that is invoked and has no binding.
+func ReportUnbound(f *source.File, p *segno.Process, bindings segno.Bindings) {
 	for name, partner := range p.Partners {
 		if len(partner.Operations) == 0 || partner.Binding != nil || bindings[name] != nil || bindings[p.Name+"/"+name] != nil {
 			continue
