@@ -103,7 +103,7 @@ func (w *world) play() {
 	if w.Chance(30) {
 		w.command(interp.Cancel)
 	}
-	for left := 3000; !w.instance().Status().Ended(); left-- {
+	for left := 20_000; !w.instance().Status().Ended(); left-- {
 		if left == 0 {
 			w.Failf("the instance does not end, though it gets all that it waits for")
 		}

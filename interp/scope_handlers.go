@@ -116,14 +116,19 @@ func (s *Step) afterHandler(f *frame, def *dsl.Scope) error {
 	case f.phase == retrying:
 		return s.pauseScope(f, def)
 	}
-	result, err := s.conclude(f, def)
-	if errors.Is(err, errPaused) {
+	switch result, err := s.conclude(f, def); {
+	case err == nil:
+		return s.completeScope(f, result)
+	case errors.Is(err, errPaused):
 		return err
-	}
-	if err != nil {
+	case f.parent != nil:
 		return s.failScope(f, def, raisedFrom(err))
+	default:
+		// The process faults after all, and has no scope around it to undo what its handler did.
+		f.fault = raisedFrom(err)
+		s.compensateInner(f, compensating)
+		return nil
 	}
-	return s.completeScope(f, result)
 }
 
 // failScope passes a fault on. If it is a mishap in a handler that was to undo the scope's work, what is

@@ -44,9 +44,11 @@ func (g *generator) handlerBody(c context, kind MarkKind, mark *object) *handler
 	// What a fault handler does can be undone in its turn. What the others do stands.
 	c.site.keeps = !c.inFault
 	if g.Chance(65) {
-		if g.Chance(20) {
-			// If this fails, the undo is still owed.
+		// If one of these fails, the undo is still owed.
+		if g.Chance(15) {
 			h.list = append(h.list, g.plainInvoke(c))
+		} else if g.uses("a mishap before compensate", 15) {
+			h.list = append(h.list, fields("assign", fields("n", "${input.missing}")))
 		}
 		h.list, h.compensates, h.thorough = append(h.list, "compensate"), true, true
 	} else {
