@@ -62,6 +62,7 @@ var outcomes = map[string]outcome{
 	"energy-usage/over-limit.xml":   {output: `<e:verdict xmlns:e="urn:example:energy" site="south-depot" kWh="5622.4" limit="5000">exceeded</e:verdict>`},
 	"order-payment/payment.json":    {output: `{"order":1001,"outcome":"shipped"}`},
 	"order-payment/order.json":      {output: `{"order":1001,"outcome":"expired"}`},
+	"payment/succeeded.json":        {output: `{"order":1001,"outcome":"shipped","tracking":"T-1001"}`},
 	"aggregator/download.json":      {output: `{"account":"A-17","events":2,"units":42.5}`},
 	"embed": {output: "3 × mug: paid 59.97; 2 in stock\n" +
 		"2 × mug: declined (the card has expired); 2 in stock\n" +
@@ -73,12 +74,6 @@ func TestCommands(t *testing.T) {
 	if inSamples := commandsIn(t, processFiles(t)...); !slices.Equal(commands, inSamples) {
 		t.Errorf("README.md has the commands\n%s\nbut the samples have\n%s", strings.Join(commands, "\n"), strings.Join(inSamples, "\n"))
 	}
-	// Each program is built once, as go run would link it for each command.
-	programs := t.TempDir()
-	build := exec.CommandContext(t.Context(), "go", "build", "-buildvcs=false", "-o", programs, "../cmd/segno", "./embed")
-	if output, err := build.CombinedOutput(); err != nil {
-		t.Fatalf("%v\n%s", err, output)
-	}
 	unused := maps.Clone(outcomes)
 	for _, command := range commands {
 		name := strings.Fields(command[strings.LastIndex(command, "samples/")+len("samples/"):])[0]
@@ -88,7 +83,7 @@ func TestCommands(t *testing.T) {
 			continue
 		}
 		words := strings.Fields(strings.TrimPrefix(command, "go run "))
-		t.Run(name, func(t *testing.T) { want.check(t, filepath.Join(programs, filepath.Base(words[0])), words[1:]) })
+		t.Run(name, func(t *testing.T) { want.check(t, program(t, filepath.Base(words[0])), words[1:]) })
 	}
 	for name := range unused {
 		t.Errorf("no command has %s", name)
@@ -115,10 +110,11 @@ var (
 	commandLine  = regexp.MustCompile(`(?m)^(?:# +)?(go run [^\r\n]*)`)
 )
 
-// commandsIn returns the commands that stand on lines of their own in the files, sorted.
+// commandsIn returns the commands that stand on lines of their own in the files, sorted. Those that need a server are left out.
 func commandsIn(t *testing.T, files ...string) (commands []string) {
 	for _, file := range files {
-		for _, match := range commandLine.FindAllStringSubmatch(continuation.ReplaceAllString(read(t, file), ""), -1) {
+		text, _, _ := strings.Cut(read(t, file), "## With real partners")
+		for _, match := range commandLine.FindAllStringSubmatch(continuation.ReplaceAllString(text, ""), -1) {
 			commands = append(commands, match[1])
 		}
 	}

@@ -1,5 +1,6 @@
-# A stand-in for the partner.
+# Stand-ins for the partners.
 partners:
   facilities:
     mock:
       alert: {reply: noted}
+  archive: {mock: {}}

@@ -9,7 +9,7 @@ tests:
       status: completed
       output: &within {$xml: '<verdict xmlns="urn:example:energy" site="S1" kWh="1299.5" limit="5000">within</verdict>'}
       replies: [{to: report, with: *within}]
-      calls: []
+      calls: [{to: archive.store, with: *within}]
 
   - name: exactly the limit is within it, though these add up to 5000.000000000001 in binary
     steps:
@@ -23,7 +23,7 @@ tests:
             </report>
     expect:
       output: {$xml: '<verdict xmlns="urn:example:energy" site="S1" kWh="5000" limit="5000">within</verdict>'}
-      calls: []
+      calls: [archive.store]
 
   - name: a watt-hour more raises an alert that names the heaviest meter
     steps:
@@ -40,6 +40,7 @@ tests:
       calls:
         - to: facilities.alert
           with: {$xml: '<alert xmlns="urn:example:energy" site="R&amp;D" excess="0.001" heaviest="b"/>'}
+        - archive.store
       replies:
         - to: report
           with: {$xml: '<verdict xmlns="urn:example:energy" site="R&amp;D" kWh="5000.001" limit="5000">exceeded</verdict>'}

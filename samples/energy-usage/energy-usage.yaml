@@ -1,5 +1,5 @@
-# Adds up the meter readings in an XML report, and raises an alert if the site has used more than its limit.
-# Every expression here is XPath.
+# Adds up the meter readings in an XML report, raises an alert if the site has used more than its limit, and archives
+# the verdict. Every expression here is XPath. The other bindings files feed it from a folder and from a queue.
 #
 #   go run ./cmd/segno run samples/energy-usage/energy-usage.yaml --send report=@samples/energy-usage/within-limit.xml
 #   go run ./cmd/segno run samples/energy-usage/energy-usage.yaml --send report=@samples/energy-usage/over-limit.xml
@@ -15,6 +15,7 @@ constants:
 
 partners:
   facilities:
+  archive:
 
 variables:
   total:
@@ -52,6 +53,10 @@ do:
               $xml: >-
                 <e:alert site="${$report/@site}" excess="${round(($total - $limit) * 1000) div 1000}"
                 heaviest="${$report/e:reading[not(. < ../e:reading)][1]/@meter}"/>
+
+  - invoke: archive.store
+    with: ${$verdict}
+    retry: {attempts: 3}
 
   - reply: report
     with: ${$verdict}
