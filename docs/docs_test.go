@@ -53,7 +53,7 @@ func tryYAML(t *testing.T, file string, text []byte) {
 		segnotest.Run(t, file)
 	case f.Root.Get("segno") != nil:
 		_, err = segno.Load(file)
-	case f.Root.Get("partners") != nil:
+	case f.Root.Get("partners") != nil || f.Root.Get("sources") != nil:
 		_, err = segno.LoadBindings(file)
 	default:
 		t.Error("this block cannot be tested: make it a whole test file, process or bindings file")

@@ -2,9 +2,9 @@ package secret
 
 import (
 	"cmp"
-	"html"
 	"maps"
 	"net/url"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -88,54 +88,43 @@ func pieces(secret string) (private, address []string) {
 	return private, []string{secret, u.Host, u.Hostname(), strings.Trim(u.Path, "/"), strings.Trim(u.EscapedPath(), "/"), u.RawQuery}
 }
 
-// spellings returns a text as it is, and as a URL, JSON, HTML and XML would carry it.
-func spellings(text string) []string {
-	json, query := string(expr.JSON(text)), url.QueryEscape(text)
-	return []string{
-		text, query, strings.ReplaceAll(query, "+", "%20"), url.PathEscape(text),
-		json[1 : len(json)-1], strings.ReplaceAll(text, "/", `\/`), html.EscapeString(text), xmlText.Replace(text), xmlAttribute.Replace(text),
-	}
-}
-
-var (
-	xmlText      = strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;")
-	xmlAttribute = strings.NewReplacer("&", "&amp;", "<", "&lt;", `"`, "&quot;")
-)
-
 // redactor takes some texts out of others. The zero value takes nothing.
 type redactor struct {
-	forms    []string
-	replacer *strings.Replacer
+	secrets []string
+	// cores has a part of each secret that no escaping changes. Text with none of them needs no closer look.
+	cores   []string
+	pattern *regexp.Regexp
 }
 
 func newRedactor(secrets []string) redactor {
-	var forms, pairs []string
-	for _, secret := range secrets {
-		forms = append(forms, spellings(secret)...)
+	if len(secrets) == 0 {
+		return redactor{}
 	}
 	// Longest first, or a secret that starts with another would be left half shown.
-	slices.SortFunc(forms, func(a, b string) int { return cmp.Or(len(b)-len(a), strings.Compare(a, b)) })
-	forms = slices.Compact(forms)
-	for _, form := range forms {
-		pairs = append(pairs, form, redacted)
+	slices.SortFunc(secrets, func(a, b string) int { return cmp.Or(len(b)-len(a), strings.Compare(a, b)) })
+	r := redactor{secrets: slices.Compact(secrets)}
+	var patterns []string
+	for _, secret := range r.secrets {
+		r.cores, patterns = append(r.cores, core(secret)), append(patterns, spellings(secret))
 	}
-	return redactor{forms, strings.NewReplacer(pairs...)}
+	r.pattern = regexp.MustCompile(strings.Join(patterns, "|"))
+	return r
 }
 
 func (r redactor) inText(text string) bool {
-	return slices.ContainsFunc(r.forms, func(form string) bool { return strings.Contains(text, form) })
+	return slices.ContainsFunc(r.cores, func(core string) bool { return strings.Contains(text, core) }) && r.pattern.MatchString(text)
 }
 
 func (r redactor) text(text string) string {
 	if !r.inText(text) {
 		return text
 	}
-	return r.replacer.Replace(text)
+	return r.pattern.ReplaceAllLiteralString(text, redacted)
 }
 
 // value returns v itself if it has no secret, as nearly every answer does.
 func (r redactor) value(v expr.Value) expr.Value {
-	if len(r.forms) == 0 || !r.inValue(v) {
+	if r.pattern == nil || !r.inValue(v) {
 		return v
 	}
 	return r.copy(v)
@@ -156,7 +145,7 @@ func (r redactor) inValue(v expr.Value) bool {
 	case *xmltree.Node:
 		return r.inText(v.String()) || r.inText(v.Text())
 	case int, expr.Decimal:
-		return slices.Contains(r.forms, expr.Text(v))
+		return slices.Contains(r.secrets, expr.Text(v))
 	}
 	return false
 }
