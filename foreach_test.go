@@ -19,6 +19,9 @@ var loops = []struct {
 	{"sequence", `do: [{forEach: item, in: "${input}", do: [{invoke: s.work, with: "${item}"}]}]`, 1},
 	{"parallel", `do: [{forEach: item, in: "${input}", parallel: true, do: [{invoke: s.work, with: "${item}"}]}]`, 1},
 	{"collect", `do: [{forEach: item, in: "${input}", collect: "${done}", into: all, do: [{invoke: s.work, with: "${item}", into: done}]}]`, 1},
+	{"total", `
+variables: {order: {lines: "${input}", total: 0}}
+do: [{forEach: item, in: "${order.lines}", do: [invoke: s.work, assign: {order.total: "${order.total + item.qty}"}]}]`, 1},
 	{"compensated", `
 faultHandlers: [{catch: stop, do: [compensate]}]
 do:
@@ -45,7 +48,12 @@ func runLoop(t testing.TB, yaml string, items, wantCalls int, s store.Store) {
 }
 
 func TestALoopWritesInProportionToItsList(t *testing.T) {
-	for _, loop := range loops {
+	// This one copies its list in each round, so only what it writes is linear.
+	appending := loops[0]
+	appending.name, appending.yaml = "concat", `
+variables: {all: []}
+do: [{forEach: item, in: "${input}", do: [invoke: s.work, assign: {all: "${concat(all, [item])}"}]}]`
+	for _, loop := range append(loops, appending) {
 		written := func(items int) int {
 			metered := &meteredStore{Store: memory.New()}
 			runLoop(t, loop.yaml, items, items*loop.callsPerItem, metered)

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/segno/segno/dsl"
+	"github.com/segno/segno/expr"
 	"github.com/segno/segno/expr/codec"
 )
 
@@ -22,8 +23,20 @@ type record struct {
 }
 
 type variableRecord struct {
-	slot int
-	variable
+	slot  int
+	set   bool
+	value expr.Value
+	// patched is true if value is a patch of the value before.
+	patched bool
+}
+
+func (v *variable) record(slot int, whole bool) variableRecord {
+	if !whole && v.set && v.saved != nil {
+		if patch, ok := codec.Diff(v.saved, v.value); ok {
+			return variableRecord{slot, true, patch, true}
+		}
+	}
+	return variableRecord{slot, v.set, v.value, false}
 }
 
 func (r *record) code(c *codec.Coder) {
@@ -35,6 +48,7 @@ func (r *record) code(c *codec.Coder) {
 		codec.Int(c, 1, &v.slot)
 		c.Bool(2, &v.set)
 		c.Value(3, &v.value)
+		c.Bool(4, &v.patched)
 	})
 	codec.List(c, 6, &r.keys, func(c *codec.Coder, k *SetKey) {
 		codec.String(c, 1, &k.Key)
@@ -60,7 +74,7 @@ func (t *Tree) Write(c *codec.Coder, kind byte, whole bool) {
 			variables = variables[:0]
 			for slot, v := range s.variables {
 				if whole && v.set || !whole && v.changed {
-					variables = append(variables, variableRecord{slot, v})
+					variables = append(variables, v.record(slot, whole))
 				}
 			}
 			r.activity, r.variables, r.keys, r.requests = s.Activity.ID, variables, s.keys, s.requests
@@ -90,7 +104,7 @@ func (t *Tree) Saved() {
 	for _, s := range t.changed {
 		s.changed, s.stored = false, true
 		for slot := range s.variables {
-			s.variables[slot].changed = false
+			s.variables[slot].changed, s.variables[slot].saved = false, nil
 		}
 	}
 	clear(t.changed)
@@ -138,7 +152,14 @@ func (l *Loader) apply(r *record) bool {
 		if v.slot < 0 || v.slot >= len(s.variables) {
 			return false
 		}
-		s.variables[v.slot] = v.variable
+		value, ok := v.value, true
+		if v.patched {
+			value, ok = codec.Apply(s.variables[v.slot].value, v.value)
+		}
+		if !ok {
+			return false
+		}
+		s.variables[v.slot] = variable{value: value, set: v.set}
 	}
 	s.keys, s.requests, s.standing, s.completion, s.owed = r.keys, r.requests, r.standing, r.completion, r.owed
 	return s.keys == nil || len(s.keys) == len(s.Def.Sets)

@@ -8,6 +8,8 @@ import (
 type variable struct {
 	value        expr.Value
 	set, changed bool
+	// saved is its value when it was last stored, if it has changed since.
+	saved expr.Value
 }
 
 // The scope around an invoke has no variables. It keeps these two for its compensation handler.
@@ -43,7 +45,11 @@ func (s *Scope) Set(slot int, value expr.Value) { s.Restore(slot, value, true) }
 
 // Restore puts back what Get returned.
 func (s *Scope) Restore(slot int, value expr.Value, set bool) {
-	s.variables[slot] = variable{value: value, set: set, changed: true}
+	v := &s.variables[slot]
+	if !v.changed {
+		v.saved = v.value
+	}
+	v.value, v.set, v.changed = value, set, true
 	s.touch()
 }
 
