@@ -93,7 +93,8 @@ func (b *batch) catchUpWithStore() error {
 	b.then(b.endings.tellAll)
 	b.then(b.replies.tellAll)
 	b.inStep = true
-	if err := b.resumeOrders(b.tx); err != nil || b.doubtful == nil {
+	err = b.resumeOrders(b.tx)
+	if b.calls.sureAfter = b.order; err != nil || b.doubtful == nil {
 		return err
 	}
 	return b.doubtful.again().deploy(b)
@@ -155,7 +156,12 @@ func (b *batch) doNextDue() (bool, error) {
 	if err != nil {
 		return false, err
 	}
-	return true, b.step(a, call.outcome)
+	err = b.step(a, call.outcome)
+	if _, answered := call.outcome.(interp.Answer); !answered || a.instance == nil && !Status(a.row.Status).Ended() {
+		// The instance still waits for a call that has been made.
+		b.calls.sureAfter = max(b.calls.sureAfter, call.id.order)
+	}
+	return true, err
 }
 
 // isDue is false of what is scheduled after a call that this batch has ordered: if that call is answered at once, it comes first.

@@ -27,6 +27,8 @@ type switchboard struct {
 	parkings map[context.Context]int64
 	lanes    []*lane
 	refills  int
+	// A call whose order is above sureAfter has been made only if it is open. Others may have been, with the outcome lost.
+	sureAfter int
 	// draining is true once no more calls may start.
 	draining bool
 }
@@ -85,7 +87,7 @@ func (s *switchboard) place(row store.Instance, calls []interp.Call) {
 func (s *switchboard) placeAgain(row store.Instance, calls []interp.Call, only *lane) {
 	for _, c := range calls {
 		if o := s.outgoing(row, c); o != nil && (only == nil || o.lane == only) {
-			o.repeated = true
+			o.repeated = c.Order <= s.sureAfter
 			s.enqueue(o)
 		}
 	}
@@ -106,27 +108,46 @@ func (s *switchboard) outgoing(row store.Instance, c interp.Call) *outgoing {
 	}
 }
 
-func (s *switchboard) enqueue(o *outgoing) {
-	s.open[o.id], o.waiting = o, true
+func (s *switchboard) keep(o *outgoing) {
+	s.open[o.id] = o
 	s.openOf[o.id.instance]++
+}
+
+func (s *switchboard) enqueue(o *outgoing) {
+	s.keep(o)
+	o.waiting = true
 	o.lane.line = append(o.lane.line, o)
 	s.advance(o.lane)
 }
 
-// withdraw fails those of the calls that are still in line, unless the instance must know whether an earlier try took effect.
-// A transformation is ended even if it has begun.
-func (s *switchboard) withdraw(instance int64, orders []int, abandoned bool) {
-	for _, order := range orders {
-		switch o := s.open[callID{instance, order}]; {
+// withdraw fails those of a step's calls that are still in line or in the store, unless the instance must know
+// whether an earlier try took effect. A transformation, or any call of a terminated instance, is ended even if it has begun.
+func (s *switchboard) withdraw(row store.Instance, effects *interp.Effects) {
+	for _, order := range effects.Abandoned {
+		switch o := s.open[callID{row.ID, order}]; {
 		case o == nil:
-		case o.cancel != nil && o.call.Partner == interp.XSLT:
+		case o.waiting:
+			s.failUnmade(o)
+		case o.cancel != nil && (o.call.Partner == interp.XSLT || Status(row.Status) == Terminated):
 			o.cancel()
-		case o.waiting && (abandoned || !o.repeated):
-			o.waiting = false
-			o.outcome = o.failure(expr.Faultf(expr.Unavailable, "the call was no longer wanted when its turn came"))
-			s.expect(o, s.engine.now())
 		}
 	}
+	for _, order := range effects.Unwanted {
+		switch o := s.open[callID{row.ID, order}]; {
+		case o == nil && order > s.sureAfter:
+			o = &outgoing{id: callID{row.ID, order}}
+			s.keep(o)
+			s.failUnmade(o)
+		case o != nil && o.waiting && !o.repeated:
+			s.failUnmade(o)
+		}
+	}
+}
+
+func (s *switchboard) failUnmade(o *outgoing) {
+	o.waiting = false
+	o.outcome = o.failure(expr.Faultf(expr.Unavailable, "the call was no longer wanted when its turn came"))
+	s.expect(o, s.engine.now())
 }
 
 func (o *outgoing) name() string { return o.call.Partner + "." + o.call.Operation }

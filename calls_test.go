@@ -106,6 +106,38 @@ func TestConcurrency(t *testing.T) {
 		wantFault(t, err, "declined")
 		wantEqual(t, "the calls", s.operations(), []string{"charge"})
 	})
+	virtually(t, "nor is one that waits in the store when its instance is cancelled", func(t *testing.T) {
+		s := failing("hang")
+		r := newRig(t, "partners: {s: }\ndo: [{invoke: s.charge, compensationHandler: [invoke: s.refund]}]",
+			segno.Config{Partners: s.partners(), Limits: segno.Limits{Concurrency: 1}})
+		var last string
+		for range 1500 {
+			last = r.start(nil)
+		}
+		r.must(r.Cancel(t.Context(), last))
+		r.wantStatus(last, segno.Cancelled)
+		wantEqual(t, "the calls", s.operations(), []string{"charge"})
+	})
+	virtually(t, "but one whose partner panicked may have taken effect", func(t *testing.T) {
+		s := &spy{answer: func(_ context.Context, _ segno.Call, count int) (any, error) {
+			if count == 1 {
+				panic("after charging")
+			}
+			return nil, nil
+		}}
+		r := newRig(t, "partners: {s: }\ndo: [{invoke: s.charge, compensationHandler: [invoke: s.refund]}]", segno.Config{Partners: s.partners()})
+		id := r.start(nil)
+		r.wantStatus(id, segno.Suspended)
+		r.must(r.Cancel(t.Context(), id))
+		r.wantStatus(id, segno.Cancelled)
+		wantEqual(t, "the calls", s.operations(), []string{"charge", "charge", "refund"})
+	})
+	virtually(t, "to terminate a stuck caller frees its place", func(t *testing.T) {
+		r := newRig(t, "partners: {s: }\ndo: [invoke: s.a]", segno.Config{Partners: failing("hang").partners(), Limits: segno.Limits{Concurrency: 1}})
+		stuck, next := r.start(nil), r.start(nil)
+		r.must(r.Terminate(t.Context(), stuck))
+		r.wantStatus(next, segno.Completed)
+	})
 	virtually(t, "nor is one of a terminated instance, also after a restart", func(t *testing.T) {
 		s := failing("hang", "hang")
 		r := newRig(t, "partners: {s: }\ndo: [{forEach: i, from: 1, to: 50, parallel: true, do: [invoke: s.charge]}]",

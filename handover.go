@@ -11,6 +11,10 @@ import (
 	"github.com/segno/segno/partner"
 )
 
+// handoversAtOnce is the default concurrency of a process binding. It is high because a request that waits
+// for its reply keeps its place, and that reply may need a later call.
+const handoversAtOnce = 10_000
+
 // handover is the process binding: a call is a message to another process of the engine. The call's
 // idempotency key goes with it, so however often the call is made, the message is handed over once.
 type handover struct {

@@ -50,9 +50,10 @@ func (b *batch) decide(m *store.Message, holder *active, leftover bool) routing 
 
 // holderAfterTimers returns a message's instance, having first fired those of its timers that were due before the message arrived.
 func (b *batch) holderAfterTimers(m *store.Message, arrival time.Time) (*active, error) {
-	for {
+	// A longer backlog must not hold up the batch. The instance still takes the message only after it.
+	for ticks := batchSize; ; ticks-- {
 		holder, err := b.holderOf(m)
-		if err != nil || holder == nil || holder.row.Wake.IsZero() || !holder.row.Wake.Before(arrival) {
+		if err != nil || holder == nil || ticks == 0 || holder.row.Wake.IsZero() || !holder.row.Wake.Before(arrival) {
 			return holder, err
 		}
 		if err := b.step(holder, interp.Tick{}); err != nil {

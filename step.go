@@ -15,6 +15,9 @@ import (
 // smallState is the size below which writing a state whole costs no more than appending to it.
 const smallState = 1024
 
+// longestStep is the real time after which a step yields, as all instances share the runner.
+const longestStep = 10 * time.Millisecond
+
 // harm is a failure that concerns one instance, and so must not fail the batch.
 type harm struct{ reason string }
 
@@ -49,7 +52,8 @@ func (b *batch) attempt(a *active, event interp.Event) (effects *interp.Effects,
 		limit = math.MaxInt
 	}
 	now := b.now()
-	s := a.instance.Handle(interp.Moment{Time: now, Order: b.order}, event)
+	began := time.Now()
+	s := a.instance.HandleUntil(func() bool { return time.Since(began) > longestStep }, interp.Moment{Time: now, Order: b.order}, event)
 	if err := b.answerQuestions(a, s); err != nil {
 		return nil, change, err
 	}
@@ -141,8 +145,7 @@ func (b *batch) write(a *active, effects *interp.Effects, change store.Change) e
 		row := a.row
 		b.then(func() {
 			b.calls.place(row, effects.Calls)
-			b.calls.withdraw(row.ID, effects.Abandoned, true)
-			b.calls.withdraw(row.ID, effects.Unwanted, false)
+			b.calls.withdraw(row, effects)
 		})
 	}
 	if status := a.instance.Status(); status.Ended() || status == Suspended && a.row.Reason != before.Reason {

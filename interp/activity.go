@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"github.com/segno/segno/dsl"
+	"github.com/segno/segno/expr"
 )
 
 // runFrame lets a frame do what it can now. It does for every activity what they have in common: the
@@ -130,6 +131,10 @@ func (s *Step) runLog(f *frame, log *dsl.Log) error {
 	if err != nil {
 		return err
 	}
+	// The line is stored with the step, so a large one counts as many activities.
+	const bytesPerActivity = 1024
+	size, _ := expr.Size(value, stepBudget*bytesPerActivity)
+	s.budget -= size / bytesPerActivity
 	s.record(f.activity, Entry{Kind: EntryLogged, Value: value})
 	return s.complete(f)
 }

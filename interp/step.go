@@ -21,6 +21,7 @@ type Step struct {
 
 	in     *Instance
 	budget int
+	tired  func() bool
 	// horizon is the last moment on the agenda that this step may reach.
 	horizon Moment
 	// floor is the height of the stack that an earlier step left unfinished. The event interrupts that work.
@@ -43,10 +44,17 @@ type Step struct {
 }
 
 // Handle begins the step for an event that happens at a moment. The moment's Order is the highest given out so far.
-func (in *Instance) Handle(at Moment, event Event) *Step { return in.handle(at, event, stepBudget) }
+func (in *Instance) Handle(at Moment, event Event) *Step {
+	return in.handle(at, event, stepBudget, nil)
+}
 
-func (in *Instance) handle(at Moment, event Event, budget int) *Step {
-	s := &Step{in: in, budget: budget}
+// HandleUntil is Handle for a step that also yields once tired returns true. A yield changes no outcome, so tired may read a clock.
+func (in *Instance) HandleUntil(tired func() bool, at Moment, event Event) *Step {
+	return in.handle(at, event, stepBudget, tired)
+}
+
+func (in *Instance) handle(at Moment, event Event, budget int, tired func() bool) *Step {
+	s := &Step{in: in, budget: budget, tired: tired}
 	if in.Status().Ended() {
 		return s
 	}
@@ -81,7 +89,7 @@ func (s *Step) advance() bool {
 	case len(in.stack) > s.floor:
 		f := in.stack[len(in.stack)-1]
 		// A yield comes only before an activity, so nothing can come between finished work and its handler's installation.
-		if s.budget <= 0 && f.phase == pending && !f.gone {
+		if f.phase == pending && !f.gone && s.spent() {
 			return false
 		}
 		in.pop()
@@ -95,6 +103,13 @@ func (s *Step) advance() bool {
 		return false
 	}
 	return true
+}
+
+// spent reports whether the step should yield. It asks tired only now and then, which also makes sure of
+// progress, and not before the starting message is taken: until then a second one could start a twin.
+func (s *Step) spent() bool {
+	const askEvery = 8
+	return s.budget <= 0 || s.tired != nil && s.budget%askEvery == 1 && !s.in.unborn && s.tired()
 }
 
 // schedule has a frame run next. Frames scheduled together run in that order, each until it waits.
