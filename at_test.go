@@ -53,3 +53,50 @@ do:
 		})
 	}
 }
+
+func TestAHoleInAtStaysOneValue(t *testing.T) {
+	const odd, escaped, refused = "../../a b?x=1&y#", "..%2F..%2Fa%20b%3Fx%3D1%26y%23", expr.InvalidExpressionValue
+	for _, c := range []struct {
+		at    string
+		input any
+		want  string
+	}{
+		{"http://h/v1/c/${input}", odd, "http://h/v1/c/" + escaped},
+		{"http://h?q=${input}", odd, "http://h?q=" + escaped},
+		{"${base}/c/${input}/d?q=${input}", odd, "http://h/v1/c/" + escaped + "/d?q=" + escaped},
+		{"${base}?q=/${input}", "..", "http://h/v1?q=/.."},
+		{"${base}?q=${input}", "", "http://h/v1?q="},
+		{"${base + '?a=1'}&q=${input}", odd, "http://h/v1?a=1&q=" + escaped},
+		{"${'http'}://${'h:80'}/${input}", odd, "http://h:80/" + escaped},
+		{"${input}", "http://h/a/b?c=%2F", "http://h/a/b?c=%2F"},
+		{"${input}/c", "http://h/a%20b", "http://h/a%20b/c"},
+		{"${base}${input}", "/a?b", "http://h/v1/a?b"},
+		{"http://h/c/${input}", "..", refused},
+		{"http://h/c/${input}/d", ".", refused},
+		{"${base}/${input}", "", refused},
+		{"${base}/${input}", nil, refused},
+	} {
+		virtually(t, c.at, func(t *testing.T) {
+			calls := make(chan string, 1)
+			shop := segno.Func(func(ctx context.Context, _ any) (any, error) {
+				calls <- segno.CallOf(ctx).At
+				return nil, nil
+			})
+			r := newRig(t, `
+partners: {shop: }
+variables: {base: "http://h/v1"}
+do: [{invoke: shop.notify, at: "`+c.at+`"}]`, segno.Config{Partners: segno.Partners{"shop": shop}})
+			id := r.start(c.input)
+			if c.want == refused {
+				if got := r.wantStatus(id, segno.Faulted).Fault; got.Name != refused || len(calls) > 0 {
+					t.Errorf("%q: got %v after %d calls", c.input, got, len(calls))
+				}
+				return
+			}
+			r.wantStatus(id, segno.Completed)
+			if got := <-calls; got != c.want {
+				t.Errorf("called %s, want %s", got, c.want)
+			}
+		})
+	}
+}

@@ -9,6 +9,7 @@ import (
 	"os"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/segno/segno/bindings"
 	"github.com/segno/segno/dsl"
@@ -37,6 +38,8 @@ type binder struct {
 	// catalog hides the engine's, which it is to replace.
 	catalog *catalog
 	built   map[*dsl.Binding]partner.Partner
+	// warned keeps versions that share a binding from repeating a warning.
+	warned []string
 }
 
 // bind binds a version, and returns what it could not.
@@ -87,13 +90,13 @@ func (b *binder) target(d *deployment, p *dsl.Partner, operation string) target 
 func (b *binder) bindTo(t *target, binding *dsl.Binding, d *deployment, of operationOf) {
 	switch settings := binding.Settings.(type) {
 	case *dsl.ProcessBinding:
-		t.fixed = true
+		t.fixed, t.limit = true, cmp.Or(binding.Concurrency, max(t.limit, handoversAtOnce))
 		t.partner, t.unbound = b.bindProcess(binding, settings.Process, of.operation)
 		return
 	case *dsl.HTTPBinding:
-		t.unbound = misspeltOperation(b.catalog, binding, settings.Operations, of)
+		t.unbound = misspeltOperation(b, binding, settings.Operations, of)
 	case dsl.MockBinding:
-		t.unbound = misspeltOperation(b.catalog, binding, settings, of)
+		t.unbound = misspeltOperation(b, binding, settings, of)
 	default:
 		t.fixed = true
 	}
@@ -102,17 +105,48 @@ func (b *binder) bindTo(t *target, binding *dsl.Binding, d *deployment, of opera
 	}
 }
 
-// misspeltOperation refuses a binding that lacks an operation, which would then get the default, but has one like it that nothing invokes.
-func misspeltOperation[T any](c *catalog, binding *dsl.Binding, listed map[string]T, of operationOf) error {
+// misspeltOperation looks at a binding that lacks an operation, which would then get the default, but has one like it
+// that nothing invokes. It refuses what can hardly be another word, and warns of the rest.
+func misspeltOperation[T any](b *binder, binding *dsl.Binding, listed map[string]T, of operationOf) error {
 	if _, ok := listed[of.operation]; ok {
 		return nil
 	}
 	for _, name := range slices.Sorted(maps.Keys(listed)) {
-		if _, near := source.Nearest(name, []string{of.operation}); near && !c.invokes(operationOf{of.partner, name}) {
-			return fmt.Errorf("%s: the binding of %s has %q, which no process invokes; did you mean %q? If not, list that too", binding.Pos, of.partner, name, of.operation)
+		_, near := source.Nearest(name, []string{of.operation})
+		slip := isSlip(name, of.operation)
+		if !near && !slip || b.catalog.invokes(operationOf{of.partner, name}) {
+			continue
+		}
+		doubt := fmt.Sprintf("%s: the binding of %s has %q, which no process invokes; did you mean %q? If not, list that too", binding.Pos, of.partner, name, of.operation)
+		if slip {
+			return errors.New(doubt)
+		}
+		if !slices.Contains(b.warned, doubt) {
+			b.warned = append(b.warned, doubt)
+			b.config.Logger.Warn("an operation of a binding may be misspelt", "reason", doubt)
 		}
 	}
 	return nil
+}
+
+// isSlip says whether written is a name of five letters or more in another case, with two neighbouring letters
+// swapped, or with an inner letter doubled or dropped.
+func isSlip(written, name string) bool {
+	r := []rune(name)
+	if len(r) < 5 {
+		return false
+	}
+	for i := 1; i < len(r); i++ {
+		if !unicode.IsLetter(r[i]) {
+			continue
+		}
+		head, previous, letter, tail := string(r[:i-1]), string(r[i-1]), string(r[i]), string(r[i+1:])
+		swapped := unicode.IsLetter(r[i-1]) && written == head+letter+previous+tail
+		if swapped || tail != "" && (written == head+previous+tail || written == head+previous+letter+letter+tail) {
+			return true
+		}
+	}
+	return strings.EqualFold(written, name)
 }
 
 func (c *catalog) invokes(of operationOf) bool {

@@ -29,12 +29,15 @@ func build(t *testing.T, binding string, env map[string]string) (partner.Partner
 }
 
 func TestEnvironmentFillsURLAndHeaders(t *testing.T) {
+	received := make(chan string, 1) // an echo of it would be redacted
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if r.Header.Get("X-Fail") != "" {
 			w.WriteHeader(http.StatusPaymentRequired)
 		}
 		_, password, _ := r.BasicAuth()
-		fmt.Fprint(w, r.RequestURI, "|", hex.EncodeToString([]byte(password)), "|", r.Header.Get("X-Token"))
+		request := r.RequestURI + "|" + hex.EncodeToString([]byte(password)) + "|" + r.Header.Get("X-Token")
+		fmt.Fprint(w, request)
+		received <- request
 	}))
 	defer server.Close()
 	env := map[string]string{"URL": server.URL + "/v1", "HOST": server.Listener.Addr().String(), "ODD": "a/b?c@d &#", "TOKEN": "${env.ODD}\n"}
@@ -49,7 +52,11 @@ func TestEnvironmentFillsURLAndHeaders(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		got, err := p.Call(t.Context(), partner.Call{Operation: "op"})
+		_, err = p.Call(t.Context(), partner.Call{Operation: "op"})
+		if len(received) == 0 {
+			t.Fatalf("%s: no request arrived: %v", binding, err)
+		}
+		got := <-received
 		if err != nil {
 			fault := expr.AsFault(err, "")
 			got = fmt.Sprint(fault.Name, " ", fault.Data.(map[string]any)["body"])

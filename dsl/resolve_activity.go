@@ -70,7 +70,7 @@ func (r *resolver) invoke(k *Invoke, f *fields) {
 	k.At = r.literal(f.get("at"), "at", "a URL that starts with http:// or https://", func(v expr.Value) bool {
 		text, _ := v.(string)
 		return isHTTPURL(text)
-	})
+	}).AsURL()
 	k.Timeout = cmp.Or(r.duration(f.get("timeout"), "timeout"), defaultTimeout)
 	k.Retry = r.retry(f, []string{expr.Unavailable, expr.Timeout})
 	kind := messageKind(k.Partner, k.Operation)

@@ -134,14 +134,17 @@ func CompileText(text string, c *Context) (*Template, error) {
 	case len(segments) == 0:
 		return Constant(""), nil
 	case len(segments) > 1:
-		return computed(func(env Env) (Value, error) { return interpolate(env, segments, programs) }), nil
+		t := computed(func(env Env) (Value, error) { return interpolate(env, segments, programs, nil) })
+		t.segments, t.programs = segments, programs
+		return t, nil
 	case segments[0].hole:
 		return &Template{eval: programs[0].Eval, xpath: programs[0].xpath}, nil
 	}
 	return Constant(segments[0].text), nil
 }
 
-func interpolate(env Env, segments []segment, programs []*Program) (Value, error) {
+// interpolate fills the holes of a text. places is nil unless the text is a URL.
+func interpolate(env Env, segments []segment, programs []*Program, places []urlPlace) (Value, error) {
 	var e evaluation
 	parts, length := make([]string, 0, 8), 0
 	for i, p := range programs {
@@ -154,6 +157,9 @@ func interpolate(env Env, segments []segment, programs []*Program) (Value, error
 			return nil, err
 		}
 		text, err := e.text(v)
+		if err == nil && places != nil {
+			text, err = places[i].escape(v, text)
+		}
 		if length += len(text); err == nil && length > maxTextBytes {
 			err = errLongText
 		}

@@ -10,6 +10,9 @@ type Template struct {
 	value Value
 	eval  func(Env) (Value, error) // nil if there are no holes
 	xpath *xpathProgram            // if the template is one hole of XPath and nothing else
+	// segments and their programs are kept if the template is text made of several.
+	segments []segment
+	programs []*Program
 }
 
 // Constant returns the template that is always v.

@@ -47,12 +47,17 @@ func readBody(response *http.Response, limit int) ([]byte, error) {
 	return body, nil
 }
 
-// parseBody reads a body as JSON, XML or text, by its Content-Type.
+// parseBody reads a body as JSON, XML or text, by its Content-Type or, with none, by what it is.
 func parseBody(contentType string, body []byte) (expr.Value, error) {
 	if len(body) == 0 {
 		return nil, nil
 	}
-	// A malformed parameter still leaves the type, and no type at all is text.
+	if contentType == "" {
+		if value, err := expr.ParseData(body); err == nil {
+			return value, nil
+		}
+	}
+	// A malformed parameter still leaves the type.
 	mediaType, parameters, _ := mime.ParseMediaType(contentType)
 	isJSON := strings.HasSuffix(mediaType, "/json") || strings.HasSuffix(mediaType, "+json")
 	isXML := strings.HasSuffix(mediaType, "/xml") || strings.HasSuffix(mediaType, "+xml")

@@ -22,6 +22,11 @@ import (
 // refusal is the fault for a status other than 2xx.
 func (x *exchange) refusal(response *http.Response, raw []byte) error {
 	body := failedBody(response, raw)
+	if text, ok := body.(string); ok { // servers often mislabel their errors
+		if parsed, err := expr.ParseJSON([]byte(text)); err == nil && field(parsed, []string{"fault"}) != nil {
+			body = parsed
+		}
+	}
 	fields, _ := body.(map[string]any)
 	named, _ := fields["fault"].(string)
 
@@ -41,7 +46,8 @@ func (x *exchange) refusal(response *http.Response, raw []byte) error {
 	case x.operation.Faults[status] != "":
 		faultName = x.operation.Faults[status]
 	case named != "":
-		faultName = x.secrets.Redact(named)
+		// A catch must match the name, so it is changed as sparingly as an answer.
+		faultName = expr.Text(x.secrets.RedactAnswer(named))
 	}
 	return x.withRetryAfter(x.fault(faultName, message, response, body), response)
 }

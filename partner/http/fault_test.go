@@ -140,3 +140,21 @@ func TestNewRefusesWithoutRepeating(t *testing.T) {
 		}
 	}
 }
+
+func TestAFaultKeyCountsUnderAnyContentType(t *testing.T) {
+	for _, contentType := range []string{"", "text/plain", "text/html; charset=iso-8859-1", "application/xml"} {
+		base := listen(t, answering(500, contentType, `{"fault": "noStock", "message": "none left"}`))
+		if got := faultOf(t, Config{URL: base}).Error(); got != "noStock: none left" {
+			t.Errorf("%q: got %s", contentType, got)
+		}
+	}
+}
+
+func TestAFaultsNameIsRedactedAsAnAnswerIs(t *testing.T) {
+	base := listen(t, answering(402, "application/json", `{"fault": "invalid_test_card", "message": "a test"}`))
+	for variable, want := range map[string]string{"test": "invalid_test_card: a [redacted]", "test_card": "invalid_[redacted]: a test"} {
+		if got := faultOf(t, Config{URL: base, Secrets: variables(variable)}).Error(); got != want {
+			t.Errorf("got %s, want %s", got, want)
+		}
+	}
+}

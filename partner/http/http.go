@@ -144,15 +144,18 @@ func (x *exchange) authorize(ctx context.Context, r *request) (*http.Response, e
 // send sends a request, and follows its redirects. Credentials that one hop went without are not taken up
 // again, or a stranger could have them put to any use.
 func (x *exchange) send(ctx context.Context, r *request, authorization string) (*http.Response, error) {
-	to := r.place
+	to, method, body := r.place, r.method, r.body
 	x.last, x.authorized = r.url, true
 	for redirects := 0; ; redirects++ {
-		request, err := http.NewRequestWithContext(ctx, r.method, x.last.String(), bytes.NewReader(r.body))
+		request, err := http.NewRequestWithContext(ctx, method, x.last.String(), bytes.NewReader(body))
 		if err != nil {
 			return nil, expr.Faultf(expr.Rejected, "%s has no valid URL", x.name())
 		}
 		x.authorized = x.authorized && to.credentials
 		request.Header = r.headerFor(x.authorized, authorization)
+		if method != r.method {
+			request.Header.Del("Content-Type")
+		}
 		if to == x.places[0] {
 			request.Host = cmp.Or(request.Header.Get("Host"), request.Host)
 		}
@@ -161,22 +164,22 @@ func (x *exchange) send(ctx context.Context, r *request, authorization string) (
 			return nil, x.noAnswer(ctx, x.name(), x.last, err)
 		}
 		var next *url.URL
-		if next, to, x.notFollowed = x.redirect(response, r.method, redirects); to == nil {
+		if next, to, x.notFollowed = x.redirect(response, redirects); to == nil {
 			return response, nil
 		}
 		discard(response)
 		x.last = next
+		// A 303 says that the call is done. The others say that it has moved, and its key makes it safe to repeat.
+		if response.StatusCode == http.StatusSeeOther && method != http.MethodHead {
+			method, body = http.MethodGet, nil
+		}
 	}
 }
 
 // redirect returns where a response leads, or else why it is a redirect that is not to be followed.
-func (x *exchange) redirect(response *http.Response, method string, before int) (next *url.URL, to *place, whyNot string) {
+func (x *exchange) redirect(response *http.Response, before int) (next *url.URL, to *place, whyNot string) {
 	switch response.StatusCode {
-	case http.StatusTemporaryRedirect, http.StatusPermanentRedirect:
-	case http.StatusMovedPermanently, http.StatusFound, http.StatusSeeOther:
-		if method != http.MethodGet && method != http.MethodHead {
-			return nil, nil, fmt.Sprintf("it would turn the %s into a GET", method)
-		}
+	case http.StatusMovedPermanently, http.StatusFound, http.StatusSeeOther, http.StatusTemporaryRedirect, http.StatusPermanentRedirect:
 	default:
 		return nil, nil, ""
 	}

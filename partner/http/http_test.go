@@ -116,6 +116,10 @@ func TestAnswers(t *testing.T) {
 		{answering(200, "text/plain", `{"a": 1}`), `"{\"a\": 1}"`},
 		{answering(200, "text/csv; charset=windows-1252", "\x80"), `"€"`},
 		{answering(200, "", "ok"), `"ok"`},
+		{answering(200, "", `{"a": 1}`), `{"a":1}`},
+		{answering(200, "", "<a>1</a>"), `<a>1</a>`},
+		{answering(200, "", "<a>"), `"<a>"`},
+		{answering(200, "", "{a"), `"{a"`},
 		{answering(204, "application/json", ""), `null`},
 		{answering(200, "application/xml", "\n"), `null`},
 		{answering(200, "text/plain", zipped("ok"), "Content-Encoding", "gzip"), `"ok"`},
@@ -145,9 +149,12 @@ func TestRedirects(t *testing.T) {
 	}{
 		{307, "/new", `POST k1 token {"a":1}`},
 		{308, "new", `POST k1 token {"a":1}`},
-		{301, "/new", "into a GET"},
-		{302, "/new", "into a GET"},
-		{303, "/new", "into a GET"},
+		{301, "/new", `POST k1 token {"a":1}`},
+		{302, "/new", `POST k1 token {"a":1}`},
+		{303, "/new", "GET k1 token "},
+		{303, "/moved", "GET k1 token "},
+		{302, elsewhere, "leaves the binding's origin"},
+		{303, elsewhere, "leaves the binding's origin"},
 		{307, elsewhere, "leaves the binding's origin"},
 		{307, "/pay", "10 came before it"},
 	} {
@@ -156,7 +163,14 @@ func TestRedirects(t *testing.T) {
 				http.Redirect(w, r, c.to, c.status)
 				return
 			}
+			if r.URL.Path == "/moved" {
+				http.Redirect(w, r, "/new", http.StatusTemporaryRedirect)
+				return
+			}
 			body, _ := io.ReadAll(r.Body)
+			if kind := r.Header.Get("Content-Type"); (kind == "") != (len(body) == 0) {
+				t.Errorf("%d: the body %q has the type %q", c.status, body, kind)
+			}
 			fmt.Fprint(w, r.Method, " ", r.Header.Get("Idempotency-Key"), " ", r.Header.Get("Authorization"), " ", string(body))
 		})
 		got, err := dial(t, Config{URL: base, Options: header("Authorization", "token")}).Call(t.Context(), pay)

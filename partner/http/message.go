@@ -25,6 +25,14 @@ type message struct {
 	used        bool
 }
 
+func (m *message) nothingLeft() bool {
+	entries, isMap := m.rest.(map[string]any)
+	return m.rest == nil || isMap && len(entries) == 0
+}
+
+// ambiguous stands for a field of XML whose name more than one node has.
+type ambiguous struct{ name string }
+
 // fill returns a path or a query with its holes filled.
 func (m *message) fill(parts []URLPart, isPath bool) (string, error) {
 	var b strings.Builder
@@ -34,7 +42,9 @@ func (m *message) fill(parts []URLPart, isPath bool) (string, error) {
 			continue
 		}
 		value, name := field(m.whole, part.Field), strings.Join(part.Field, ".")
-		switch value.(type) {
+		switch value := value.(type) {
+		case ambiguous:
+			return "", fmt.Errorf("{%s} in the URL is ambiguous: more than one attribute or child element is named %s", name, value.name)
 		case nil:
 			return "", fmt.Errorf("the URL needs its field %s, which is missing or null", name)
 		case []any, map[string]any:
@@ -62,7 +72,7 @@ func field(v expr.Value, keys []string) expr.Value {
 	return v
 }
 
-// xmlField follows attributes and child elements by their local names. It returns a list where one repeats.
+// xmlField follows attributes and child elements by their local names. It returns ambiguous where one repeats.
 func xmlField(n *xmltree.Node, names []string) expr.Value {
 	at := 0
 	for _, name := range names {
@@ -70,7 +80,7 @@ func xmlField(n *xmltree.Node, names []string) expr.Value {
 		for i := parent + 1; i < n.End(parent); i = n.End(i) {
 			if kind := n.Kind(i); (kind == xmltree.Element || kind == xmltree.Attribute) && n.Name(i).Local == name {
 				if at != parent {
-					return []any{}
+					return ambiguous{name}
 				}
 				at = i
 			}

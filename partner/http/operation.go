@@ -79,5 +79,5 @@ func isHeaderValue(text string) bool {
 
 // hasBody is false for the methods whose message goes in the query.
 func (o *operation) hasBody() bool {
-	return o.Method != http.MethodGet && o.Method != http.MethodHead && o.Method != http.MethodDelete
+	return o.Method != http.MethodGet && o.Method != http.MethodHead
 }

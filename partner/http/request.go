@@ -118,6 +118,7 @@ func (x *exchange) fill(r *request) error {
 	}
 	limit := cmp.Or(x.call.AnswerLimit, defaultAnswerLimit)
 	switch {
+	case o.Method == http.MethodDelete && m.nothingLeft():
 	case o.hasBody():
 		err = r.setBody(m.rest, o.Encoding, limit)
 	case !isXML || !m.used: // XML has no query form, so it can only have been meant for the holes

@@ -18,8 +18,11 @@ const (
 	// Below these lengths a secret cannot be told from ordinary text. A variable may be a region or an API's
 	// version, and changing an answer does more harm than changing a fault, so there it takes more.
 	shortestInFault            = 4
-	shortestCredentialInAnswer = 8
-	shortestVariableInAnswer   = 12
+	shortestCredentialInAnswer = 6
+	shortestVariableInAnswer   = 8
+
+	// A segment of a URL's path that is this long may be a token, as in the address of a chat's webhook.
+	shortestTokenInPath = 16
 )
 
 type redactors struct{ faults, answers redactor }
@@ -84,6 +87,16 @@ func pieces(secret string) (private, address []string) {
 	private = []string{password}
 	for _, values := range u.Query() {
 		private = append(private, values...)
+	}
+	hasToken := false
+	for segment := range strings.SplitSeq(u.EscapedPath(), "/") {
+		if plain, _ := url.PathUnescape(segment); len(plain) >= shortestTokenInPath {
+			private = append(private, plain)
+			hasToken = true
+		}
+	}
+	if hasToken {
+		private = append(private, strings.Trim(u.Path, "/"))
 	}
 	return private, []string{secret, u.Host, u.Hostname(), strings.Trim(u.Path, "/"), strings.Trim(u.EscapedPath(), "/"), u.RawQuery}
 }

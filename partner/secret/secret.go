@@ -37,6 +37,7 @@ func (e *Env) Get(name string) (string, bool) {
 	if !ok {
 		return "", false
 	}
+	Withhold(name)
 	value = strings.TrimRight(value, "\r\n") // a secret that came from a file often ends in one
 	e.mu.Lock()
 	defer e.mu.Unlock()
@@ -94,7 +95,8 @@ func (e *Env) Redact(text string) string { return e.current().faults.text(text) 
 func (e *Env) RedactValue(v expr.Value) expr.Value { return e.current().faults.value(v) }
 
 // RedactAnswer is RedactValue for an answer that a process goes on to use. It leaves the secrets that are
-// short enough to be there by chance, and of a URL it takes only the password and the query's values.
+// short enough to be there by chance, and of a URL it takes only the password, the query's values,
+// and a path that may hold a token.
 func (e *Env) RedactAnswer(v expr.Value) expr.Value { return e.current().answers.value(v) }
 
 func (e *Env) current() *redactors {

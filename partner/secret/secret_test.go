@@ -10,7 +10,15 @@ import (
 func TestRedaction(t *testing.T) {
 	for _, c := range []struct{ variable, credential, text, inFault, inAnswer string }{
 		{variable: "abc", text: "abc", inFault: "abc", inAnswer: "abc"},
-		{variable: "2024-06-20", text: "on 2024-06-20", inFault: "on [redacted]", inAnswer: "on 2024-06-20"},
+		{variable: "2024-06", text: "in 2024-06", inFault: "in [redacted]", inAnswer: "in 2024-06"},
+		{variable: "key_1234", text: "key_1234", inFault: "[redacted]", inAnswer: "[redacted]"},
+		{credential: "hunt2", text: "hunt2", inFault: "[redacted]", inAnswer: "hunt2"},
+		{credential: "hunter", text: "hunter", inFault: "[redacted]", inAnswer: "[redacted]"},
+		{variable: "https://api/T1/0123456789abcde", text: "/T1/0123456789abcde", inFault: "/[redacted]", inAnswer: "/T1/0123456789abcde"},
+		{
+			variable: "https://api/T1/0123456789abcdef", text: "/T1/0123456789abcdef/1 0123456789abcdef",
+			inFault: "/[redacted]/1 [redacted]", inAnswer: "/[redacted]/1 [redacted]",
+		},
 		{variable: "api_0123456789\n", text: "<api_0123456789>", inFault: "<[redacted]>", inAnswer: "<[redacted]>"},
 		{variable: "Bearer a/b+c/d+e/f+g=", text: "a%2Fb%2Bc%2Fd%2Be%2Ff%2Bg%3D", inFault: "[redacted]", inAnswer: "[redacted]"},
 		{credential: "hunter22", text: "hunter22", inFault: "[redacted]", inAnswer: "[redacted]"},
