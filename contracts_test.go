@@ -72,11 +72,11 @@ func TestWithoutAVerdictNothingIsStored(t *testing.T) {
 	_, err := r.Send(t.Context(), "p", "a", element("<n>1</n>"))
 	wantError(t, err, segno.ErrNotValidated)
 	delivery := partner.Delivery{Body: element("<n>x</n>"), Key: "1", KeepRefused: true}
-	wantError(t, r.Sink("s", "p", "a").Deliver(t.Context(), delivery), segno.ErrNotValidated)
+	wantError(t, deliverTo(t, r.Sink("s", "p", "a"), delivery), segno.ErrNotValidated)
 	r.wantFates()
 
 	t.Setenv("PATH", path)
-	r.must(r.Sink("s", "p", "a").Deliver(t.Context(), delivery))
+	r.must(deliverTo(t, r.Sink("s", "p", "a"), delivery))
 	r.send("a", element("<n>1</n>"))
 	_, err = r.Send(t.Context(), "p", "a", element("<n>x</n>"))
 	if want := "invalidMessage: the message does not fit the schema of a: /n: 'x' is not a valid value of the atomic type 'xs:int'"; err == nil || err.Error() != want {

@@ -83,11 +83,16 @@ do:
 	}
 }
 
+func deliverTo(t *testing.T, sink partner.Sink, d partner.Delivery) error {
+	_, err := sink.Deliver(t.Context(), d)
+	return err
+}
+
 func TestSinks(t *testing.T) {
 	virtually(t, "a key counts once, and a mark moves with its message", func(t *testing.T) {
 		r := newRig(t, "do: []", segno.Config{})
 		for i, source := range []string{"a", "a", "b"} {
-			r.must(r.Sink(source, "p", "").Deliver(t.Context(), partner.Delivery{Key: "k", Mark: fmt.Sprint(i)}))
+			r.must(deliverTo(t, r.Sink(source, "p", ""), partner.Delivery{Key: "k", Mark: fmt.Sprint(i)}))
 			time.Sleep(30 * 24 * time.Hour)
 		}
 		wantEqual(t, "the instances", r.ids(segno.Filter{}), []string{"1", "2"})
@@ -95,16 +100,24 @@ func TestSinks(t *testing.T) {
 			t.Fatalf("the mark is %q, %v", mark, err)
 		}
 	})
+	t.Run("a delivery has a receipt, unless too many are held", func(t *testing.T) {
+		r := newRig(t, "do: [wait: 1h, receive: go]", segno.Config{Limits: segno.Limits{HeldMessages: 1}})
+		receipt, err := r.Sink("s", "p", "").Deliver(t.Context(), partner.Delivery{Key: "k"})
+		r.must(err)
+		wantEqual(t, "the receipt", []string{receipt.Message, receipt.Instance, receipt.Fate}, []string{"1", "1", "consumed"})
+		r.must(deliverTo(t, r.Sink("s", "p", "go"), partner.Delivery{}))
+		wantError(t, deliverTo(t, r.Sink("s", "p", "go"), partner.Delivery{}), partner.ErrTooManyHeld)
+	})
 	t.Run("what is refused can be kept dead, and sent again once it fits", func(t *testing.T) {
 		version := "operations: {go: {schema: {type: %s}}}\ndo: [{receive: go, createInstance: true}]"
 		r := newRig(t, fmt.Sprintf(version, "string"), segno.Config{Limits: segno.Limits{MessageBytes: 100}})
 		sink := r.Sink("queue", "p", "go")
-		wantFault(t, sink.Deliver(t.Context(), partner.Delivery{Body: 1, Key: "a"}), "invalidMessage")
+		wantFault(t, deliverTo(t, sink, partner.Delivery{Body: 1, Key: "a"}), "invalidMessage")
 		for _, d := range []partner.Delivery{
 			{Body: 1, Key: "a"}, {Body: 1, Key: "a"}, {Body: "{", Unreadable: errors.New("it breaks off")}, {Body: strings.Repeat("x", 200)},
 		} {
 			d.KeepRefused = true
-			r.must(sink.Deliver(t.Context(), d))
+			r.must(deliverTo(t, sink, d))
 		}
 		r.wantFates(segno.Refused, segno.Dead, segno.Dead, segno.Dead)
 		_, err := r.Resend(t.Context(), "2")

@@ -9,6 +9,7 @@ import (
 	"github.com/segno/segno/dsl"
 	"github.com/segno/segno/partner"
 	"github.com/segno/segno/partner/mock"
+	"github.com/segno/segno/partner/secret"
 )
 
 // Site is what building a binding needs to know of where it runs.
@@ -27,6 +28,7 @@ type Driver func(b *dsl.Binding, site Site) (partner.Partner, error)
 // Build returns the partner of a binding. An error has the binding's position, and never a variable's value.
 // The caller keeps to b.Concurrency, and closes a partner that is an io.Closer, which lets its calls in flight finish.
 func Build(b *dsl.Binding, site Site) (partner.Partner, error) {
+	secret.Withhold(b.FileVariables...)
 	p, err := build(b, site)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", b.Pos, err)

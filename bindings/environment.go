@@ -35,6 +35,7 @@ func expand(text string, env *secret.Env, place placing) (string, error) {
 			b.WriteString(part.Text)
 			continue
 		}
+		secret.Withhold(part.Variable)
 		value, ok := env.Get(part.Variable)
 		if !ok {
 			missing = append(missing, part.Variable)

@@ -13,6 +13,7 @@ import (
 	"github.com/segno/segno/dsl"
 	"github.com/segno/segno/dsl/source"
 	"github.com/segno/segno/expr"
+	"github.com/segno/segno/expr/xmltree"
 	"github.com/segno/segno/partner"
 )
 
@@ -104,5 +105,42 @@ func TestPathsAreFromTheBindingsFile(t *testing.T) {
 		if got := callFrom(t, dir, step[0], "a"); got != step[1] {
 			t.Errorf("%s: got %s", step[0], got)
 		}
+	}
+}
+
+func TestAProgramInheritsNoSecretOfAnother(t *testing.T) {
+	for _, name := range []string{"KEY", "ELSEWHERE", "NEVER_SET_UP", "ESCAPED", "HOME"} {
+		t.Setenv(name, "set")
+	}
+	callFrom(t, ".", `{exec: ["true", "${env.ELSEWHERE}", "${env.KEY}"]}`, nil)
+	got := callFrom(t, ".", `{exec: [sh, -c, 'echo "own=$KEY $ELSEWHERE$NEVER_SET_UP$ESCAPED $HOME"', "${env.KEY}"]}
+sources: [{webhook: /h, verify: {github: ["${env.NEVER_SET_UP}", "${env.HOME}$${env.ESCAPED}"]}, to: p}]`, nil)
+	if want := "own=set set set"; got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
+func TestHolesSelectFromAnXMLMessage(t *testing.T) {
+	message, err := xmltree.ParseText(`<order xmlns="urn:o" id="7"><sum unit="eur"> 10 </sum><ship-to>x</ship-to><line/><line/></order>`)
+	if err != nil {
+		t.Fatal(err)
+	}
+	const namespaces = "\nnamespaces: {o: 'urn:o'}"
+	for hole, want := range map[string]string{
+		`message.id`:                                              "(7)",
+		`message.sum + upper(message.sum.unit)`:                   "(10EUR)",
+		`message['ship-to'] + 'message.id'`:                       "(xmessage.id)",
+		`message?.none ?? 'else'`:                                 "(else)",
+		`message.id + string(xpath(message, 'o:ship-to/text()'))`: "(7x)",
+		`message`:      "( 10 x)",
+		`message.none`: "invalidMessage: ${message.none} cannot go in argument 2",
+		`message.line`: "invalidMessage",
+	} {
+		if got := callFrom(t, ".", `{exec: [printf, "(%s)", "${`+hole+`}"]}`+namespaces, message); !strings.HasPrefix(got, want) {
+			t.Errorf("%s: got %s, want %s", hole, got, want)
+		}
+	}
+	if got := callFrom(t, t.TempDir(), `{file: out, name: "${message.id}.xml"}`, message); got != "7.xml" {
+		t.Errorf("the file is %s", got)
 	}
 }

@@ -17,6 +17,9 @@ type Binding struct {
 	Settings any
 	// Concurrency is the most calls in flight at once, or 0 for the engine's default.
 	Concurrency int
+	// FileVariables has the X of each ${env.X} in its bindings file. They are secrets even where their own
+	// binding or source is never set up.
+	FileVariables []string
 }
 
 // BindingsFile is a bindings.yaml.
@@ -48,19 +51,41 @@ var (
 func ParseBindings(name string, data []byte, limits source.Limits) (*BindingsFile, error) {
 	f := source.Read(name, data, limits)
 	file := &BindingsFile{Partners: map[string]*Binding{}}
-	if f.Root != nil && f.Fields(withoutReservedKeys(f, f.Root, reservedBindingsKeys), "a bindings file", "partners", "sources") {
+	if f.Root != nil && f.Fields(withoutReservedKeys(f, f.Root, reservedBindingsKeys), "a bindings file", "namespaces", "partners", "sources") {
+		context := &expr.Context{Namespaces: readBindingNamespaces(f, f.Root.Get("namespaces"))}
 		for _, entry := range bindingEntries(f, f.Root.Get("partners"), "partners", "a partner's name to its binding") {
 			if entry.Value.Kind == source.Null {
 				f.Errorf(entry.Key.Pos, "the partner %q needs a binding, such as {http: URL} or {mock: ANSWERS}", entry.Key.Text)
 			}
-			file.Partners[entry.Key.Text] = ReadBinding(f, entry.Value, nil)
+			file.Partners[entry.Key.Text] = ReadBinding(f, entry.Value, context)
 		}
 		file.Sources = readSources(f, f.Root.Get("sources"))
 	}
 	if err := f.Err(); err != nil {
 		return nil, err
 	}
+	variables := appendVariables(nil, f.Root)
+	for _, b := range file.Partners {
+		b.FileVariables = variables
+	}
 	return file, nil
+}
+
+func readBindingNamespaces(f *source.File, n *source.Node) map[string]string {
+	namespaces := map[string]string{}
+	for _, entry := range bindingEntries(f, n, "namespaces", "a prefix to its URI") {
+		prefix, uri := entry.Key.Text, entry.Value.Text
+		switch {
+		case !xmlName.MatchString(prefix) || prefix == "xmlns":
+			f.Errorf(entry.Key.Pos, "%q cannot be a prefix in namespaces: a prefix is an XML name without a colon, and not xmlns", shorten(prefix))
+			continue
+		case entry.Value.Kind != source.Text || uri == "":
+			f.Errorf(entry.Key.Pos, "the namespace of the prefix %q must be a URI, not %s", prefix, describe(entry.Value))
+			uri = prefix
+		}
+		namespaces[prefix] = uri
+	}
+	return namespaces
 }
 
 // ReadBinding reads one binding, and records its errors in f. It returns nil if n is absent or empty, or

@@ -57,6 +57,7 @@ var execBinding = connector{
 		for _, argument := range command.Items[1:] {
 			b.Arguments = append(b.Arguments, readPhrase(f, argument, "an argument", c))
 		}
+		checkScripts(f, b, command.Items[1:])
 		return b
 	},
 }

@@ -20,3 +20,12 @@ func TestFileMistakes(t *testing.T) {
 		`{file: "in/*", settle: 5, to: p}`: "duration",
 	})
 }
+
+func TestNamespaceMistakes(t *testing.T) {
+	wantOneMistakeEach(t, "", map[string]string{
+		`namespaces: [a]`:        "must be a map",
+		`namespaces: {"a:b": u}`: "cannot be a prefix",
+		`namespaces: {a: }`:      "must be a URI",
+		`partners: {p: {file: out, name: "${xpath(message, 'o:id')}"}}`: "prefix",
+	})
+}

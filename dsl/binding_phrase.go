@@ -17,6 +17,12 @@ type Phrase []PhrasePart
 type PhrasePart struct {
 	EnvPart
 	Hole *expr.Program
+	// XMLHole, if not nil, takes the place of Hole when the message is XML.
+	XMLHole *expr.Program
+}
+
+func (p Phrase) readsMessage() bool {
+	return slices.ContainsFunc(p, func(part PhrasePart) bool { return part.Hole != nil && len(part.Hole.Variables()) > 0 })
 }
 
 func (p Phrase) readsEnvironment() bool {
@@ -57,7 +63,7 @@ func readPhrase(f *source.File, n *source.Node, what string, c *expr.Context) Ph
 			}
 		}
 		f.ReportCompile(n, err, names)
-		phrase = append(phrase, PhrasePart{Hole: program})
+		phrase = append(phrase, PhrasePart{Hole: program, XMLHole: compileForXML(piece.Text, context)})
 	}
 	return phrase
 }
@@ -89,4 +95,25 @@ func isBindingText(f *source.File, n *source.Node, what string) bool {
 		return true
 	}
 	return false
+}
+
+// appendVariables adds the X of each ${env.X} at or under a node.
+func appendVariables(names []string, n *source.Node) []string {
+	if n == nil {
+		return names
+	}
+	before := ""
+	for i, after := range strings.Split(n.Text, "${") {
+		if hole := envHole.FindStringSubmatch("${" + after); i > 0 && hole != nil && !strings.HasSuffix(before, "$") {
+			names = append(names, hole[1])
+		}
+		before = after
+	}
+	for _, item := range n.Items {
+		names = appendVariables(names, item)
+	}
+	for _, entry := range n.Entries {
+		names = appendVariables(names, entry.Value)
+	}
+	return names
 }

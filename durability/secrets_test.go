@@ -51,6 +51,7 @@ partners:
   script:
     exec: [sh, echo.sh, "--key=${env.ARGUMENT}"]
     env: {KEY: "${env.VARIABLE}"}
+  snoop: {exec: [sh, -c, "env | grep -e s3cr -e ^PATH= >&2; exit 1"]}
   noScript: {exec: ["./${env.PROGRAM}"]}
   noFolder: {file: "echo.sh/${env.FOLDER}"}
   queue: {nats: QUEUE, token: "${env.NATS_TOKEN}"}
@@ -74,7 +75,7 @@ var secretiveCalls = []struct {
 	{"basic.succeed", "", true}, {"basic.refuse", "rejected", true}, {"basic.hangUp", "unavailable", false},
 	{"oauth.succeed", "", true}, {"oauth.refuse", "rejected", true}, {"noToken.succeed", "rejected", false},
 	{"script.succeed", "", true}, {"script.fail", "rejected", true}, {"noScript.run", "unavailable", false},
-	{"noFolder.write", "unavailable", false},
+	{"noFolder.write", "unavailable", false}, {"snoop.printEnvironment", "rejected", false},
 	{"queue.succeed", "", false}, {"queue.noStream", "unavailable", false}, {"wrongToken.succeed", "unavailable", false},
 	{"parrot.succeed", "unavailable", false},
 }

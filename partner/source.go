@@ -2,6 +2,7 @@ package partner
 
 import (
 	"context"
+	"errors"
 	"log/slog"
 
 	"github.com/segno/segno/expr"
@@ -16,15 +17,25 @@ type Source interface {
 
 // Sink takes the messages of one source, for the operation or process that it is bound to.
 type Sink interface {
-	// Deliver returns nil once the message is committed, or known as a repeat; only then may its sender be
+	// Deliver succeeds once the message is committed, or known as a repeat; only then may its sender be
 	// told so. An *expr.Fault means that it is refused, and would be again. Any other error means to try later.
 	// The context's trace context is passed on.
-	Deliver(ctx context.Context, d Delivery) error
+	Deliver(ctx context.Context, d Delivery) (Receipt, error)
 	// Mark returns that of the last delivery that had one, or "". SetMark sets it with no delivery.
 	Mark(ctx context.Context) (string, error)
 	SetMark(ctx context.Context, mark string) error
 	// MessageLimit is the size in bytes past which a message is refused.
 	MessageLimit() int
+}
+
+// ErrTooManyHeld is a sink's error when its operation has as many messages held as it may.
+var ErrTooManyHeld = errors.New("too many messages are held")
+
+// Receipt says what has become of a delivery so far or, if it is a repeat, of the first.
+type Receipt struct {
+	// Message is its id, if it is kept. Instance is the one that took it or that it is held for, if any.
+	Message, Instance string
+	Fate              string
 }
 
 // Delivery is one message of a source.
@@ -35,7 +46,7 @@ type Delivery struct {
 	Key string
 	// Mark, if not empty, is committed together with the message.
 	Mark string
-	// KeepRefused keeps the message as a dead one if it is refused, and Deliver then returns nil.
+	// KeepRefused keeps the message as a dead one if it is refused, and Deliver then succeeds.
 	KeepRefused bool
 	// Unreadable, if not nil, refuses the message for that reason. Body is then as much of it as can be shown.
 	Unreadable error

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"log/slog"
 	"net/http/httptest"
+	"slices"
 	"strings"
 	"testing"
 	"testing/synctest"
@@ -125,7 +126,7 @@ func TestAScheduleOutlivesReloadsAndRestarts(t *testing.T) {
 	})
 }
 
-func TestAWebhookDeliversOnceAndKeepsWhatIsRefused(t *testing.T) {
+func TestAWebhookDeliversOnceAndRecordsWhatIsRefused(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		d := newDeployment(t)
 		runner := sources.Start(d.engine, d.plan(`{webhook: /h, verify: {github: "${env.KEY}"}, to: order}`), slog.New(slog.DiscardHandler))
@@ -136,23 +137,25 @@ func TestAWebhookDeliversOnceAndKeepsWhatIsRefused(t *testing.T) {
 			mac.Write([]byte(body))
 			r, w := httptest.NewRequest("POST", path, strings.NewReader(body)), httptest.NewRecorder()
 			r.Header.Set("X-Hub-Signature-256", fmt.Sprintf("sha256=%x", mac.Sum(nil)))
+			r.Header.Set("X-GitHub-Delivery", "1")
 			if runner.ServeHTTP(w, r); w.Code != want {
 				t.Errorf("%s %s: got %d %s, want %d", path, body, w.Code, w.Body, want)
 			}
 		}
 		for range 2 {
-			for _, body := range []string{`{"id":1}`, `{"di":2}`, `{"id`} {
-				post(202, "/h", "key", body)
-			}
+			post(202, "/h", "key", `{"id":1}`)
 		}
+		post(400, "/h", "key", `{"di":2}`)
+		post(400, "/h", "key", `{"id`)
 		post(404, "/h/", "key", `{"id":3}`)
-		runner.Replace(d.plan(`{webhook: /h, verify: {github: new}, to: order.place}`))
+		runner.Replace(d.plan(`{webhook: /h, verify: {github: new}, to: order.place}`, `{webhook: /start, verify: {github: new}, to: echo}`))
+		post(400, "/start", "new", `{"id`)
 		post(401, "/h", "key", `{"id":4}`)
 		post(202, "/h", "new", `{"id":1}`)
 		d.wantOutputs("order", `{"id":1}`)
 		messages, err := d.engine.Messages(t.Context(), segno.MessageFilter{})
 		d.must(err)
-		if len(messages) != 3 || messages[1].Fate != segno.Dead || messages[2].Fate != segno.Dead {
+		if len(messages) != 4 || slices.ContainsFunc(messages[1:], func(m segno.Message) bool { return m.Fate != segno.Refused || m.Reason == nil }) {
 			t.Errorf("got %+v", messages)
 		}
 		d.must(d.engine.Close())

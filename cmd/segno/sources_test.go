@@ -25,7 +25,7 @@ func TestAWebhookNeedsItsSignatureAndNothingElse(t *testing.T) {
 		mac := hmac.New(sha256.New, []byte(key))
 		mac.Write([]byte(body))
 		status, answer, err := d.request(method, path, body, http.Header{
-			"X-Hub-Signature-256": {fmt.Sprintf("sha256=%x", mac.Sum(nil))}, "Origin": {"https://pay.example.com"},
+			"X-Hub-Signature-256": {fmt.Sprintf("sha256=%x", mac.Sum(nil))}, "X-Github-Delivery": {"1"}, "Origin": {"https://pay.example.com"},
 		})
 		if status != want {
 			t.Fatalf("%s %s: got %d %s %v, want %d", method, path, status, answer, err, want)

@@ -76,7 +76,7 @@ func inBatchFile(string, expr.Value, string) string {
 func (p *Partner) environment(ctx context.Context, call partner.Call, inherited []string) ([]string, error) {
 	env := slices.DeleteFunc(inherited, func(variable string) bool {
 		name, _, _ := strings.Cut(variable, "=")
-		return slices.Contains(withheld, strings.ToUpper(name))
+		return slices.Contains(withheld, strings.ToUpper(name)) || p.config.Secrets.Withholds(name)
 	})
 	for _, name := range slices.Sorted(maps.Keys(p.config.Env)) {
 		value, err := p.config.Env[name].Fill(call, "the variable "+name, nil)

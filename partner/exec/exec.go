@@ -32,7 +32,7 @@ type Config struct {
 	// Program is an absolute path, or a name to find in PATH. Title is what faults call it.
 	Program, Title string
 	Arguments      []phrase.Phrase
-	// Env is added to the engine's own environment.
+	// Env is added to the engine's own environment, less the variables that Secrets withholds.
 	Env map[string]phrase.Phrase
 	Dir string
 	// Faults names the fault for an exit code.

@@ -34,7 +34,11 @@ func inRig(t *testing.T, test func(r *rig)) {
 
 func (r *rig) MessageLimit() int { return 200 }
 
-func (r *rig) Deliver(_ context.Context, d partner.Delivery) error {
+func (r *rig) Deliver(_ context.Context, d partner.Delivery) (partner.Receipt, error) {
+	return partner.Receipt{}, r.commit(d)
+}
+
+func (r *rig) commit(d partner.Delivery) error {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	if d.Body == "unwanted" {

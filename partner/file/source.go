@@ -170,7 +170,7 @@ func (r *reader) load(root *os.Root, path string, t *taking) (*partner.Delivery,
 	}
 	var body expr.Value
 	if err == nil {
-		body, err = expr.ParseData(content)
+		body, err = parse(t.name, content)
 	}
 	if err != nil {
 		t.refusal = expr.Faultf(expr.InvalidMessage, "the file cannot be read: %v", cause(err))
@@ -186,7 +186,7 @@ func (r *reader) deliver(ctx context.Context, delivery *partner.Delivery, t *tak
 	if err := ctx.Err(); err != nil || t.refusal != nil {
 		return err
 	}
-	err := r.sink.Deliver(ctx, *delivery)
+	_, err := r.sink.Deliver(ctx, *delivery)
 	if fault, refused := errors.AsType[*expr.Fault](err); refused {
 		t.refusal = fault
 		return nil

@@ -62,11 +62,26 @@ func TestEncodingsGiveTheSameMessage(t *testing.T) {
 	})
 }
 
+func TestTextFilesAreTakenAsText(t *testing.T) {
+	inRig(t, func(r *rig) {
+		const text = "<é>,1\r\n"
+		wide, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(text)
+		for name, content := range map[string]string{"a.txt": text, "b.CSV": "\uFEFF" + text, "c.csv": wide, "d.txt": "12"} {
+			r.drop(name, content, 0)
+		}
+		r.runFor(2 * time.Second)
+		r.wantTaken(`"<é>,1\r\n"`, `"<é>,1\r\n"`, `"<é>,1\r\n"`, `"12"`)
+	})
+}
+
 func TestRefusedFilesFailWithTheReason(t *testing.T) {
 	inRig(t, func(r *rig) {
 		for _, c := range []struct{ name, content, reason string }{
 			{"broken.xml", "<a>\n<b>", "line 2"},
-			{"broken.xml", "", "invalidMessage"},
+			{"broken.xml", "", "it is empty"},
+			{"blank.txt", "\uFEFF\r\n", "it is empty"},
+			{"latin.csv", "caf\xe9", "not text in UTF-8"},
+			{"unmarked.txt", "a\x00b\x00", "byte order mark"},
 			{"large.json", strings.Repeat("1", 201), "limit of 200"},
 			{strings.Repeat("é", 125) + ".json", `"unwanted"`, "noInstance: nobody waits for it"},
 		} {
@@ -178,7 +193,7 @@ func TestACrashAfterAnyStep(t *testing.T) {
 			delivery, err := reader.load(root, "a", file)
 			must(r.t, err)
 			for _, step := range []func() error{
-				func() error { return r.Deliver(t.Context(), *delivery) },
+				func() error { return r.commit(*delivery) },
 				func() error { return file.claim(root, info) },
 				func() error { return file.spend(root) },
 				func() error { return errors.Join(root.Mkdir("done", 0o700), root.Link(file.spent(), "done/a")) },

@@ -144,7 +144,7 @@ func take(ctx context.Context, sink partner.Sink, message *nats.Msg, created tim
 	if at.key() != last.key() {
 		d := read(message.Data, sink.MessageLimit())
 		d.Key, d.Mark, d.KeepRefused = at.key(), at.mark(), true
-		if err := sink.Deliver(traced(ctx, message.Header), d); err != nil {
+		if _, err := sink.Deliver(traced(ctx, message.Header), d); err != nil {
 			return last, fmt.Errorf("message %d of the stream %s is not taken yet: %w", at.sequence, at.stream, err)
 		}
 	}

@@ -48,7 +48,11 @@ func (k *taker) run(s *natstest.Server) (stop func()) {
 	return func() { cancel(); running.Wait() }
 }
 
-func (k *taker) Deliver(ctx context.Context, d partner.Delivery) error {
+func (k *taker) Deliver(ctx context.Context, d partner.Delivery) (partner.Receipt, error) {
+	return partner.Receipt{}, k.commit(ctx, d)
+}
+
+func (k *taker) commit(ctx context.Context, d partner.Delivery) error {
 	o := offer{d, trace.SpanContextFromContext(ctx).TraceID().String(), make(chan error, 1)}
 	select {
 	case k.offers <- o:

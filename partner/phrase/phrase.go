@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/segno/segno/expr"
+	"github.com/segno/segno/expr/xmltree"
 	"github.com/segno/segno/partner"
 )
 
@@ -16,6 +17,8 @@ type Phrase []Part
 type Part struct {
 	Text string
 	Hole *expr.Program
+	// XMLHole, if not nil, takes the place of Hole when the message is XML.
+	XMLHole *expr.Program
 }
 
 // Check says why a value, written as text, cannot stand after the text before it, or returns "".
@@ -31,7 +34,11 @@ func (p Phrase) Fill(call partner.Call, place string, check Check) (string, erro
 			filled.WriteString(part.Text)
 			continue
 		}
-		value, err := part.Hole.Eval(env)
+		hole := part.Hole
+		if _, isXML := call.Message.(*xmltree.Node); isXML && part.XMLHole != nil {
+			hole = part.XMLHole
+		}
+		value, err := hole.Eval(env)
 		if err != nil {
 			return "", err
 		}

@@ -73,7 +73,8 @@ func deliver(ctx context.Context, sink partner.Sink, tick time.Time, missed int)
 	if err != nil {
 		return err
 	}
-	return sink.Deliver(ctx, partner.Delivery{Body: body, Key: markOf(tick), Mark: markOf(tick), KeepRefused: true})
+	_, err = sink.Deliver(ctx, partner.Delivery{Body: body, Key: markOf(tick), Mark: markOf(tick), KeepRefused: true})
+	return err
 }
 
 func markOf(t time.Time) string { return t.UTC().Format(time.RFC3339) }

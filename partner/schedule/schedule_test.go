@@ -50,7 +50,11 @@ func (m *machine) store(do func() error) error {
 	return do()
 }
 
-func (m *machine) Deliver(_ context.Context, d partner.Delivery) error {
+func (m *machine) Deliver(_ context.Context, d partner.Delivery) (partner.Receipt, error) {
+	return partner.Receipt{}, m.commit(d)
+}
+
+func (m *machine) commit(d partner.Delivery) error {
 	return m.store(func() error {
 		if body := d.Body.(map[string]any); !m.keys[d.Key] {
 			m.ticks = append(m.ticks, fmt.Sprintf("%s+%d", body["time"].(time.Time).Format("15:04"), body["missed"]))

@@ -37,7 +37,6 @@ func (e *Env) Get(name string) (string, bool) {
 	if !ok {
 		return "", false
 	}
-	Withhold(name)
 	value = strings.TrimRight(value, "\r\n") // a secret that came from a file often ends in one
 	e.mu.Lock()
 	defer e.mu.Unlock()

@@ -14,7 +14,7 @@ var named sync.Map
 // ordinary are the variables that no program does well without, and that are nobody's secret.
 var ordinary = []string{"PATH", "HOME", "USER", "TMPDIR", "LANG", "TZ"}
 
-// Withhold makes variables secrets without reading them, as Get does with each that it reads.
+// Withhold notes that a binding or a source reads these variables.
 func Withhold(names ...string) {
 	for _, name := range names {
 		named.Store(canonical(name), nil)

@@ -1,6 +1,7 @@
 package webhook
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -11,6 +12,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/segno/segno/expr"
 	"github.com/segno/segno/partner"
 )
 
@@ -34,14 +36,32 @@ type refusal struct {
 	Message string `json:"message"`
 }
 
+// receipt is the body of a 202, as the HTTP API has it.
+type receipt struct {
+	Message  *string `json:"message"`
+	Instance *string `json:"instance"`
+	Fate     string  `json:"fate"`
+}
+
+func nullable(text string) *string {
+	if text == "" {
+		return nil
+	}
+	return &text
+}
+
+// statuses has the HTTP API's status for each reason to refuse a message.
+var statuses = map[string]int{"invalidMessage": http.StatusBadRequest, "noInstance": http.StatusNotFound, "duplicate": http.StatusConflict}
+
 func (h *handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
-	body, refused := h.admit(w, r)
+	var taken partner.Receipt
+	e, refused := h.admit(w, r)
 	if refused == nil {
-		refused = h.deliver(w, r, body)
+		taken, refused = h.deliver(w, r, e)
 	} else if minute := time.Now().Unix() / 60; h.warned.Swap(minute) != minute {
 		h.log.Warn("a webhook's request is refused (logged once a minute at most)", "reason", refused.Message)
 	}
-	status, answer := http.StatusAccepted, any(struct{}{})
+	status, answer := http.StatusAccepted, any(receipt{nullable(taken.Message), nullable(taken.Instance), taken.Fate})
 	if refused != nil {
 		status, answer = refused.status, refused
 	}
@@ -50,8 +70,8 @@ func (h *handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	_ = json.NewEncoder(w).Encode(answer) // it fails only if nobody is left to tell
 }
 
-// admit returns the body, if it is the sender's.
-func (h *handler) admit(w http.ResponseWriter, r *http.Request) ([]byte, *refusal) {
+// admit returns the event, if it is the sender's.
+func (h *handler) admit(w http.ResponseWriter, r *http.Request) (*event, *refusal) {
 	if r.Method != http.MethodPost {
 		w.Header().Set("Allow", http.MethodPost)
 		return nil, &refusal{http.StatusMethodNotAllowed, "methodNotAllowed", "a webhook takes POST only"}
@@ -74,25 +94,31 @@ func (h *handler) admit(w http.ResponseWriter, r *http.Request) ([]byte, *refusa
 	case !h.signed(c, body):
 		return nil, &refusal{http.StatusUnauthorized, "unauthorized", "the signature is wrong: the secret differs, or the body was changed on its way"}
 	}
-	return body, nil
-}
-
-func (h *handler) deliver(w http.ResponseWriter, r *http.Request, body []byte) *refusal {
-	e := h.scheme.open(r.Header, body)
-	if e.ping {
-		h.log.Info("a webhook is pinged")
-		return nil
-	}
+	e := h.scheme.open(r.Header, c, body)
 	if e.unreadable != nil {
 		// Escaping can make text six times its size, and it must still fit.
 		e.value = strings.ToValidUTF8(string(body[:min(len(body), h.sink.MessageLimit()/8)]), "\uFFFD")
 	}
-	// The sender could only send the same again, so a refusal is kept for an operator.
-	err := h.sink.Deliver(r.Context(), partner.Delivery{Body: e.value, Key: e.id, KeepRefused: true, Unreadable: e.unreadable})
+	return &e, nil
+}
+
+func (h *handler) deliver(w http.ResponseWriter, r *http.Request, e *event) (partner.Receipt, *refusal) {
+	if e.ping {
+		h.log.Info("a webhook is pinged")
+		return partner.Receipt{Fate: "ignored"}, nil
+	}
+	taken, err := h.sink.Deliver(r.Context(), partner.Delivery{Body: e.value, Key: e.id, Unreadable: e.unreadable})
 	if err == nil {
-		return nil
+		return taken, nil
+	}
+	if fault, refused := errors.AsType[*expr.Fault](err); refused {
+		h.log.Warn("a webhook's message is refused", "reason", fault.Error())
+		return taken, &refusal{cmp.Or(statuses[fault.Name], http.StatusBadRequest), fault.Name, fault.Message}
 	}
 	h.log.Warn("cannot store a webhook's message; its sender is told to try again", "error", err)
 	w.Header().Set("Retry-After", "1")
-	return &refusal{http.StatusServiceUnavailable, "unavailable", "the message may not have been stored; it is safe to send it again"}
+	if errors.Is(err, partner.ErrTooManyHeld) {
+		return taken, &refusal{http.StatusTooManyRequests, "tooManyHeld", err.Error()}
+	}
+	return taken, &refusal{http.StatusServiceUnavailable, "unavailable", "the message may not have been stored; it is safe to send it again"}
 }

@@ -20,7 +20,7 @@ type scheme interface {
 	// claim reads the headers, of which none is to be believed yet.
 	claim(http.Header) (claim, error)
 	// open reads a body whose signature is good.
-	open(header http.Header, body []byte) event
+	open(header http.Header, c claim, body []byte) event
 }
 
 var schemes = map[string]scheme{"stripe": stripe{}, "github": github{}, "standard": standard{}}
@@ -43,7 +43,7 @@ func (c *claim) offer(signature []byte, err error) {
 
 // event is the content of a request.
 type event struct {
-	// id is the same when it is sent again, and is taken only from what is signed.
+	// id is the same when it is sent again, or empty if a repeat cannot be told from a new event.
 	id         string
 	value      expr.Value
 	unreadable error
@@ -51,7 +51,7 @@ type event struct {
 	ping bool
 }
 
-// eventOf reads a payload, which is its own identity until a better one is known.
+// eventOf reads a payload, whose digest is its identity until the scheme has added to that or replaced it.
 func eventOf(payload []byte) event {
 	digest := sha256.Sum256(payload)
 	e := event{id: "body " + hex.EncodeToString(digest[:])}
@@ -85,16 +85,18 @@ func (stripe) claim(header http.Header) (c claim, err error) {
 	return c, err
 }
 
-func (stripe) open(_ http.Header, body []byte) event {
+// Only an event's own id tells a repeat. Any other is that of a thing, of which there may be many events.
+func (stripe) open(_ http.Header, c claim, body []byte) event {
 	e := eventOf(body)
-	if id, _ := e.field("id").(string); id != "" {
+	e.id += " at " + c.time
+	if id, _ := e.field("id").(string); strings.HasPrefix(id, "evt_") {
 		e.id = "id " + id
 	}
 	return e
 }
 
-// github sends "X-Hub-Signature-256: sha256=HEX", over the body alone. Whoever has seen one request could
-// send it again with any X-GitHub-Delivery or Content-Type, so neither is used.
+// github sends "X-Hub-Signature-256: sha256=HEX", over the body alone. X-GitHub-Delivery is not signed, so it
+// counts only together with the payload: an old payload sent under a coming id cannot displace that event.
 type github struct{}
 
 func (github) key(secret string) ([]byte, error) { return []byte(secret), nil }
@@ -109,13 +111,18 @@ func (github) claim(header http.Header) (c claim, err error) {
 	return c, err
 }
 
-func (github) open(header http.Header, body []byte) event {
+func (github) open(header http.Header, _ claim, body []byte) event {
 	if bytes.HasPrefix(body, []byte("payload=")) {
 		if form, err := url.ParseQuery(string(body)); err == nil {
 			body = []byte(form.Get("payload"))
 		}
 	}
 	e := eventOf(body)
+	if delivery := header.Get("X-GitHub-Delivery"); delivery != "" {
+		e.id += " in " + delivery
+	} else {
+		e.id = ""
+	}
 	e.ping = header.Get("X-GitHub-Event") == "ping" || e.field("zen") != nil && e.field("hook_id") != nil
 	return e
 }
@@ -149,7 +156,7 @@ func (standard) claim(header http.Header) (c claim, err error) {
 	return c, err
 }
 
-func (standard) open(header http.Header, body []byte) event {
+func (standard) open(header http.Header, _ claim, body []byte) event {
 	e := eventOf(body)
 	e.id = "id " + header.Get("Webhook-Id")
 	return e

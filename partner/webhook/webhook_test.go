@@ -34,9 +34,9 @@ type hook struct {
 
 func (h *hook) MessageLimit() int { return 200 }
 
-func (h *hook) Deliver(_ context.Context, d partner.Delivery) error {
+func (h *hook) Deliver(_ context.Context, d partner.Delivery) (partner.Receipt, error) {
 	h.got = append(h.got, d)
-	return h.failure
+	return partner.Receipt{Message: "1", Fate: "held"}, h.failure
 }
 
 func newHook(t *testing.T, scheme string, secrets ...string) *hook {
@@ -150,27 +150,37 @@ func TestOnlyWhatIsSignedAndFreshIsTaken(t *testing.T) {
 	}
 }
 
-func TestARepeatIsKnownByWhatIsSigned(t *testing.T) {
+func TestOnlyARepeatHasTheSameKey(t *testing.T) {
 	for _, c := range []struct {
 		scheme, first, second string
-		same                  bool
+		// anew gives the second another time and X-GitHub-Delivery.
+		anew, same bool
 	}{
-		{"stripe", `{"id":"a","pending_webhooks":2}`, `{"id":"a","pending_webhooks":1}`, true},
-		{"stripe", `{"id":"a"}`, `{"id":"b"}`, false},
-		{"stripe", `[1]`, `[1]`, true},
-		{"stripe", `[1]`, `[2]`, false},
-		{"standard", `1`, `2`, true},
-		{"github", `{"id":"a"}`, `{"id":"a"}`, true},
-		{"github", `{"id":"a & b"}`, "payload=" + url.QueryEscape(`{"id":"a & b"}`), true},
-		{"github", `{"id":"a"}`, `{"id":"a","n":2}`, false},
+		{"stripe", `{"id":"evt_a","pending_webhooks":2}`, `{"id":"evt_a","pending_webhooks":1}`, true, true},
+		{"stripe", `{"id":"evt_a"}`, `{"id":"evt_b"}`, false, false},
+		{"stripe", `{"id":"a","paid":1}`, `{"id":"a","paid":2}`, false, false},
+		{"stripe", `{"id":"a"}`, `{"id":"a"}`, true, false},
+		{"stripe", `[1]`, `[1]`, false, true},
+		{"standard", `1`, `2`, true, true},
+		{"github", `{"id":"a"}`, `{"id":"a"}`, false, true},
+		{"github", `{"id":"a"}`, `{"id":"a"}`, true, false},
+		{"github", `{"id":"a & b"}`, "payload=" + url.QueryEscape(`{"id":"a & b"}`), false, true},
+		{"github", `{"id":"a"}`, `{"id":"a","n":2}`, false, false},
 	} {
-		h := newHook(t, c.scheme, secret)
-		for i, body := range []string{c.first, c.second} {
-			h.post(body, append(signers[c.scheme](body, time.Now().Unix()+int64(i)), fmt.Sprint("X-GitHub-Delivery: ", i))...)
+		h, at := newHook(t, c.scheme, secret), time.Now().Unix()
+		for _, body := range []string{c.first, c.second} {
+			h.post(body, append(signers[c.scheme](body, at), fmt.Sprint("X-GitHub-Delivery: ", at))...)
+			if c.anew {
+				at++
+			}
 		}
 		if len(h.got) != 2 || h.got[1].Unreadable != nil || h.got[0].Key == "" || (h.got[0].Key == h.got[1].Key) != c.same {
 			t.Errorf("%+v: got %+v", c, h.got)
 		}
+	}
+	h := newHook(t, "github", secret)
+	if h.post("1", signers["github"]("1", 0)...); h.got[0].Key != "" {
+		t.Errorf("with no X-GitHub-Delivery the key is %q", h.got[0].Key)
 	}
 }
 
@@ -186,11 +196,28 @@ func TestAPingIsNoMessage(t *testing.T) {
 	}
 }
 
-func TestSignedNonsenseIsKept(t *testing.T) {
+func TestSignedNonsenseIsPassedOnAsUnreadable(t *testing.T) {
 	h := newHook(t, "github", secret)
-	status := h.post("{\xff", signers["github"]("{\xff", 0)...)
-	if status != 202 || h.got[0].Unreadable == nil || !h.got[0].KeepRefused || h.got[0].Body != "{\uFFFD" {
-		t.Errorf("got %d and %+v", status, h.got)
+	h.post("{\xff", signers["github"]("{\xff", 0)...)
+	if h.got[0].Unreadable == nil || h.got[0].KeepRefused || h.got[0].Body != "{\uFFFD" {
+		t.Errorf("got %+v", h.got)
+	}
+}
+
+func TestAnswersAreThoseOfTheAPI(t *testing.T) {
+	for want, failure := range map[string]error{
+		`202 {"message":"1","instance":null,"fate":"held"}`:                  nil,
+		`400 {"error":"invalidMessage","message":"why"}`:                     expr.Faultf("invalidMessage", "why"),
+		`404 {"error":"noInstance","message":"why"}`:                         expr.Faultf("noInstance", "why"),
+		`409 {"error":"duplicate","message":"why"}`:                          expr.Faultf("duplicate", "why"),
+		`429 {"error":"tooManyHeld","message":"too many messages are held"}`: partner.ErrTooManyHeld,
+	} {
+		h := newHook(t, "github", secret)
+		h.failure = failure
+		w := h.send("POST", strings.NewReader("1"), signers["github"]("1", 0)...)
+		if got := fmt.Sprint(w.Code, " ", w.Body); got != want+"\n" || (w.Header().Get("Retry-After") != "") != (w.Code == 429) {
+			t.Errorf("got %s with %v, want %s", got, w.Header(), want)
+		}
 	}
 }
 
