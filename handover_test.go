@@ -101,12 +101,12 @@ func TestSinks(t *testing.T) {
 		}
 	})
 	t.Run("a delivery has a receipt, unless too many are held", func(t *testing.T) {
-		r := newRig(t, "do: [wait: 1h, receive: go]", segno.Config{Limits: segno.Limits{HeldMessages: 1}})
+		r := newRig(t, "correlationSets: {c: {go: message}}\ndo: [{receive: go, correlate: {c: initiate}}]", segno.Config{Limits: segno.Limits{HeldMessages: 1}})
 		receipt, err := r.Sink("s", "p", "").Deliver(t.Context(), partner.Delivery{Key: "k"})
 		r.must(err)
 		wantEqual(t, "the receipt", []string{receipt.Message, receipt.Instance, receipt.Fate}, []string{"1", "1", "consumed"})
-		r.must(deliverTo(t, r.Sink("s", "p", "go"), partner.Delivery{}))
-		wantError(t, deliverTo(t, r.Sink("s", "p", "go"), partner.Delivery{}), partner.ErrTooManyHeld)
+		r.must(deliverTo(t, r.Sink("s", "p", "go"), partner.Delivery{Body: 1}))
+		wantError(t, deliverTo(t, r.Sink("s", "p", "go"), partner.Delivery{Body: 2}), partner.ErrTooManyHeld)
 	})
 	t.Run("what is refused can be kept dead, and sent again once it fits", func(t *testing.T) {
 		version := "operations: {go: {schema: {type: %s}}}\ndo: [{receive: go, createInstance: true}]"
