@@ -66,7 +66,7 @@ func (e *evaluation) reserveList(length int) error {
 
 // reservePrint is called before v is written out as JSON.
 func (e *evaluation) reservePrint(v Value) error {
-	size, ok := Size(v, maxTextBytes)
+	size, ok := printedSize(v, maxTextBytes)
 	if !ok {
 		return errHugeValue
 	}

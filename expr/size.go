@@ -2,14 +2,25 @@ package expr
 
 import (
 	"reflect"
+	"strconv"
+	"strings"
 
 	"github.com/segno/segno/expr/xmltree"
 )
 
-// Size returns about how many bytes v takes as JSON or XML. It gives up, with ok false, as soon
-// as that passes limit or v nests deeper than MaxDepth.
+// Size returns about how many bytes v takes as JSON or XML, and never more than the shortest text in UTF-8
+// that gives v. It gives up, with ok false, as soon as that passes limit or v nests deeper than MaxDepth.
 func Size(v Value, limit int) (bytes int, ok bool) {
-	m := measurer{left: limit, deepest: MaxDepth}
+	return measurer{left: limit, deepest: MaxDepth, terse: true}.size(v)
+}
+
+// printedSize is Size with numbers as long as they print: 1e60 has 61 digits.
+func printedSize(v Value, limit int) (bytes int, ok bool) {
+	return measurer{left: limit, deepest: MaxDepth}.size(v)
+}
+
+func (m measurer) size(v Value) (bytes int, ok bool) {
+	limit := m.left
 	if _, ok := m.measure(v, 0); !ok {
 		return limit, false
 	}
@@ -34,12 +45,27 @@ type measurement struct{ bytes, height int }
 
 type measurer struct {
 	left, deepest int
-	seen          map[identity]measurement
+	// terse counts a number as if an exponent stood for its padding of zeros.
+	terse bool
+	seen  map[identity]measurement
 }
 
 func (m *measurer) take(bytes int) bool {
 	m.left -= bytes
 	return m.left >= 0
+}
+
+func (m *measurer) takeNumber(text string) bool {
+	if !m.terse || len(text) <= len("1e3") {
+		return m.take(len(text))
+	}
+	digits, _, _ := strings.Cut(text, "e")
+	if strings.Contains(digits, ".") {
+		digits = strings.TrimLeft(digits, "-0.") // zeros at the end of a fraction are part of the value
+	} else {
+		digits = strings.TrimRight(digits, "0")
+	}
+	return m.take(min(len(text), len(digits)-strings.Count(digits, ".")+len("e3")))
 }
 
 // measure returns how deeply v nests.
@@ -50,13 +76,10 @@ func (m *measurer) measure(v Value, depth int) (height int, ok bool) {
 	case string:
 		return 0, m.take(len(x) + 2)
 	case int:
-		digits := 1
-		for x /= 10; x != 0; x /= 10 {
-			digits++
-		}
-		return 0, m.take(digits)
+		var digits [len("-9223372036854775808")]byte
+		return 0, m.takeNumber(string(strconv.AppendInt(digits[:0], int64(x), 10)))
 	case Decimal:
-		return 0, m.take(len(x.text))
+		return 0, m.takeNumber(x.text)
 	case nil, bool:
 		return 0, m.take(len("null"))
 	case *xmltree.Node:
@@ -75,21 +98,23 @@ func (m *measurer) measureContainer(v Value, depth int) (height int, ok bool) {
 	if depth >= m.deepest || !m.take(len("[]")) {
 		return 0, false
 	}
-	part := func(v Value, punctuation int) bool {
+	comma := 0
+	part := func(v Value, label int) bool {
 		h, ok := m.measure(v, depth+1)
-		height = max(height, h)
-		return ok && m.take(punctuation)
+		ok = ok && m.take(comma+label)
+		height, comma = max(height, h), len(",")
+		return ok
 	}
 	switch v := v.(type) {
 	case []any:
 		for _, item := range v {
-			if !part(item, len(",")) {
+			if !part(item, 0) {
 				return 0, false
 			}
 		}
 	case map[string]any:
 		for key, item := range v {
-			if !part(item, len(key)+len(`"":,`)) {
+			if !part(item, len(key)+len(`"":`)) {
 				return 0, false
 			}
 		}

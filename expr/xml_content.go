@@ -43,7 +43,7 @@ func (r *xmlRoom) fill(pieces []xmltree.Piece, v Value, elements bool) (_ []xmlt
 			return pieces, err
 		}
 	}
-	size, ok := Size(v, max(0, r.bytes))
+	size, ok := printedSize(v, max(0, r.bytes))
 	if !ok {
 		return nil, errHugeXML
 	}
