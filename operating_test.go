@@ -72,7 +72,7 @@ func TestInstancesAreFoundByTheirKeysAlsoOnceEnded(t *testing.T) {
 		r.send("open", key)
 		r.send("pay", key)
 	}
-	for key, want := range map[string][]string{"4711": {"1", "3"}, "id=4711": {"1", "3"}, "a,b": {"2"}, "other=4711": nil, "47": nil} {
+	for key, want := range map[string][]string{"4711": {"1", "3"}, "id=4711": {"1", "3"}, "4711.0": {"1", "3"}, "id=4711.0": {"1", "3"}, "a,b": {"2"}, "other=4711": nil, "47": nil} {
 		wantEqual(t, "the instances with "+key, r.ids(segno.Filter{Key: key}), want)
 	}
 	keys, err := r.Keys(t.Context(), "1")

@@ -1,6 +1,7 @@
 package correlation_test
 
 import (
+	"slices"
 	"testing"
 
 	"github.com/segno/segno/correlation"
@@ -20,6 +21,23 @@ func TestDifferentPartsMakeDifferentKeys(t *testing.T) {
 			t.Errorf("%s is taken for the wrong set", key)
 		}
 		seen[key] = parts
+	}
+}
+
+func TestANumberIsFoundHoweverItIsSpelt(t *testing.T) {
+	for text, keys := range map[string][]correlation.Key{
+		"7.0": {"s=7", "s=7.0"}, "s=70e-1": {"s=7"}, "a,1.50": {"s=a,1.5", "s=a,1.50"}, "s=7.0,a": {"s=7,a"},
+	} {
+		for _, key := range keys {
+			if got := correlation.Spellings("s", text); !slices.Contains(got, key) {
+				t.Errorf("%s gives %q, and not %s", text, got, key)
+			}
+		}
+	}
+	for _, text := range []string{"007", "other=7.0", "7.01"} {
+		if slices.Contains(correlation.Spellings("s", text), "s=7") {
+			t.Errorf("%s is taken for s=7", text)
+		}
 	}
 }
 

@@ -33,8 +33,26 @@ func NewKey(set string, parts ...string) Key {
 }
 
 // Spellings returns the keys of a set that a person may mean by some text: a value, or its parts with commas between.
+// The set's name may come first. What looks like a number may be one, or text.
 func Spellings(set, text string) []Key {
-	return []Key{NewKey(set, text), NewKey(set, strings.Split(text, ",")...)}
+	parts := strings.Split(text, ",")
+	keys := []Key{NewKey(set, text), NewKey(set, parts...), NewKey(set, asNumbers(parts)...)}
+	name := string(NewKey(set, ""))
+	if value, named := strings.CutPrefix(text, name); named {
+		keys = append(keys, Key(name+strings.Join(asNumbers(strings.Split(value, ",")), ",")))
+	}
+	return keys
+}
+
+// asNumbers writes the parts that are numbers as a key has them.
+func asNumbers(parts []string) []string {
+	parts = slices.Clone(parts)
+	for i, part := range parts {
+		if number, ok := expr.ParseNumber(part); ok {
+			parts[i], _ = expr.KeyText(number)
+		}
+	}
+	return parts
 }
 
 // Of reports whether the key is one of this set's.
