@@ -30,7 +30,7 @@ func (e *Engine) purgeRegularly(ctx context.Context) {
 
 // Purge deletes the instances that ended before a time, with their history, and the messages that were
 // consumed, ignored or refused before it. It keeps what is still owed: a request with no reply yet, and
-// for 7 days whatever a repeat must find.
+// for 7 days the message that a repeat must find.
 func (e *Engine) Purge(ctx context.Context, before time.Time) error {
 	forgotten := e.now().Add(-correlation.RepeatWindow)
 	var errs []error
@@ -38,7 +38,7 @@ func (e *Engine) Purge(ctx context.Context, before time.Time) error {
 		errs = append(errs, e.purge(ctx, store.Tx.DeleteInstance, func(r store.Reader, after int64) (p purgeable, err error) {
 			rows, err := r.Instances(store.InstanceQuery{Status: string(status), After: after, Limit: purgePage})
 			for _, in := range rows {
-				p.consider(in.ID, in.Started.Before(before), in.Ended.Before(before) && (!in.Remembered || in.Started.Before(forgotten)))
+				p.consider(in.ID, in.Started.Before(before), in.Ended.Before(before))
 			}
 			return p, err
 		}))

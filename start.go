@@ -14,7 +14,7 @@ import (
 )
 
 // Start starts an instance of a process that has no start activity, and returns its id once it is stored.
-// For any other process the error is ErrNotAllowed.
+// For any other process the error is ErrNotAllowed. A repeat gets the id of the first, even if that has been purged.
 func (e *Engine) Start(ctx context.Context, process string, input any, options ...Option) (id string, err error) {
 	receipt, err := e.submit(ctx, process, "", input, settle(options))
 	return receipt.Instance, err
@@ -44,7 +44,7 @@ func (a *arrival) startOn(b *batch, d *deployment) error {
 		return b.bury(m, a.unfit)
 	}
 	started := b.create(d, a.body, nil)
-	started.row.Trace, started.row.Remembered = m.Trace, m.Identities != nil
+	started.row.Trace = m.Trace
 	m.Instance, m.Fate, m.Since, m.Outcome = started.row.ID, Consumed, b.now(), nil
 	if m.ID != 0 {
 		if err := b.tx.PutMessage(*m); err != nil {

@@ -5,22 +5,25 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"math"
 	"mime"
 	"net/http"
 	"strings"
+	"time"
 
 	"golang.org/x/net/html/charset"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
+	"github.com/segno/segno"
 	"github.com/segno/segno/expr"
 	"github.com/segno/segno/expr/xmltree"
 	"github.com/segno/segno/server/api"
 )
 
 // value reads the request's body as a message or an input.
-func (x *exchange) value(limit int) (expr.Value, error) {
-	body, err := x.body(int64(limit))
+func (x *exchange) value() (any, error) {
+	body, err := x.body()
 	if err != nil {
 		return nil, err
 	}
@@ -31,8 +34,8 @@ func (x *exchange) value(limit int) (expr.Value, error) {
 	return value, nil
 }
 
-func (x *exchange) body(limit int64) ([]byte, error) {
-	r := x.request
+func (x *exchange) body() ([]byte, error) {
+	r, limit := x.request, x.limit
 	if coding := r.Header.Get("Content-Encoding"); coding != "" && !strings.EqualFold(coding, "identity") {
 		x.Header().Set("Accept-Encoding", "identity")
 		return nil, failf(http.StatusUnsupportedMediaType, api.InvalidMessage, "the body has the Content-Encoding %.100q; send it uncompressed", coding)
@@ -49,8 +52,31 @@ func (x *exchange) body(limit int64) ([]byte, error) {
 	return nil, failf(http.StatusRequestEntityTooLarge, api.InvalidMessage, "the body is larger than the limit of %d bytes", limit)
 }
 
+// Of a refused body, so many times the limit is discarded, in so much time.
+const (
+	discardedLimits = 4
+	discardTime     = 5 * time.Second
+)
+
+// discardBody reads what is left of a refused body. Many clients look for the answer only once they have
+// sent it all, and would see a broken pipe in its place.
+func (x *exchange) discardBody() {
+	r, most := x.request, discardedLimits*min(x.limit, math.MaxInt64/discardedLimits)
+	// To read would invite the body of a client that has asked first.
+	if r.ContentLength == 0 || r.ContentLength > most || r.Header.Get("Expect") != "" {
+		return
+	}
+	connection := http.NewResponseController(x.ResponseWriter)
+	if connection.SetReadDeadline(time.Now().Add(discardTime)) != nil {
+		return
+	}
+	if _, err := io.CopyN(io.Discard, r.Body, most); errors.Is(err, io.EOF) {
+		_ = connection.SetReadDeadline(time.Time{}) // the connection may serve again
+	}
+}
+
 // parseBody takes for JSON whatever is not declared to be XML, since curl calls any body a form.
-func parseBody(contentType string, body []byte) (expr.Value, error) {
+func parseBody(contentType string, body []byte) (any, error) {
 	if len(bytes.TrimSpace(body)) == 0 {
 		return nil, nil
 	}
@@ -64,9 +90,10 @@ func parseBody(contentType string, body []byte) (expr.Value, error) {
 	if strings.HasSuffix(mediaType, "/xml") || strings.HasSuffix(mediaType, "+xml") {
 		return parseXML(body, label != "")
 	}
-	value, err := expr.ParseJSON(body)
-	if err != nil && bytes.HasPrefix(bytes.TrimSpace(body), []byte("<")) {
-		return nil, fmt.Errorf("%w; XML needs the header Content-Type: application/xml", err)
+	// The engine takes a Value as it is, where it would copy lists and maps.
+	value, err := segno.ParseValue(body)
+	if _, isXML := value.Raw().(*xmltree.Node); isXML || bytes.HasPrefix(bytes.TrimSpace(body), []byte("<")) {
+		return nil, errors.New("invalid JSON: it starts with '<', and XML needs the header Content-Type: application/xml")
 	}
 	return value, err
 }

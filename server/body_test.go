@@ -62,6 +62,7 @@ func TestBrokenBodiesNameTheirCause(t *testing.T) {
 		{"application/json; charset=utf-8", "\"\xe9\"", "UTF-8"},
 		{"application/json", strings.Repeat("[", 100_000), "256"},
 		{"application/x-www-form-urlencoded", `<a/>`, "Content-Type: application/xml"},
+		{"application/json", "\uFEFF<a/>", "Content-Type: application/xml"},
 		{"application/json; charset=klingon", `1`, "klingon"},
 		{"application/xml", `<a>`, "invalid XML"},
 		{"application/xml; charset=utf-8", "<a>\xe9</a>", "UTF-8"},
@@ -74,6 +75,14 @@ func TestBrokenBodiesNameTheirCause(t *testing.T) {
 	r.send("echo.echo", "1", "Content-Encoding: gzip").fails(415, "invalidMessage", "gzip")
 	r.do("POST", jobs, io.MultiReader(strings.NewReader("12"), iotest.ErrReader(io.ErrUnexpectedEOF))).fails(400, "invalidMessage", "whole")
 	r.get("/v1/instances").is(200, `{"instances":[]}`)
+}
+
+func TestWhatIsWithinTheLimitInBytesIsAccepted(t *testing.T) {
+	for _, item := range []string{`{"a":1}`, `[[1]]`, `1e18`, `1e60`, `1e-60`, `15e99`} {
+		body := "[" + strings.Repeat(item+",", 99) + item + "]"
+		r := newRig(t, func(r *rig) { r.config.Limits.MessageBytes = len(body) })
+		r.send("echo.echo", body).has(200)
+	}
 }
 
 func TestABodyPastTheLimitIsNotRead(t *testing.T) {

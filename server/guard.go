@@ -36,15 +36,15 @@ func (s *server) guard(x *exchange, needed access) error {
 		}
 	}
 	token, bearer := credentials(r)
-	switch granted := s.grant(token); {
-	case granted == anybody && needed > anybody:
+	switch x.granted = s.grant(token); {
+	case x.granted == anybody && needed > anybody:
 		x.Header().Add("WWW-Authenticate", `Bearer realm="segno"`)
 		x.Header().Add("WWW-Authenticate", `Basic realm="segno", charset="UTF-8"`)
 		if token == "" {
 			return failf(http.StatusUnauthorized, api.Unauthorized, "a token is required, as a bearer token or as the password of HTTP Basic")
 		}
 		return failf(http.StatusUnauthorized, api.Unauthorized, "the token is wrong")
-	case granted < needed:
+	case x.granted < needed:
 		return forbidden("this token may only send messages")
 	}
 	// A browser adds a remembered Basic password to any page's request, but never a bearer token.

@@ -43,7 +43,7 @@ shared:
       content: {application/json: {schema: {$ref: "#/components/schemas/Fault"}}}
     "504":
       description: "timeout: the request is accepted and still runs. The error's id is the message's."
-      headers: {<<: *ids, Location: {description: Where to fetch the reply., schema: {type: string}}}
+      headers: {<<: *ids, Location: {description: Where to fetch the reply. The send token gets none., schema: {type: string}}}
       content: *error
   - &id {name: id, in: path, required: true, schema: {type: string}}
   - &process {name: process, in: path, required: true, schema: {type: string}}
@@ -159,9 +159,9 @@ paths:
       responses:
         <<: [*changeErrors, *bodyErrors]
         "201":
-          description: The instance, whatever its status.
-          headers: {Location: {description: The instance's path., schema: {type: string}}}
-          content: *instance
+          description: The instance, whatever its status, or what a repeat learns of one that is no longer kept.
+          headers: {Location: {description: The path of an instance that is kept., schema: {type: string}}}
+          content: {application/json: {schema: {oneOf: [{$ref: "#/components/schemas/Instance"}, {$ref: "#/components/schemas/Purged"}]}}}
 
   /v1/instances:
     get:
@@ -337,6 +337,10 @@ components:
         variables: {type: object}
         waitingFor: {type: array, maxItems: 100, items: {$ref: "#/components/schemas/Wait"}}
         keys: {type: array, items: {$ref: "#/components/schemas/Key"}}
+    Purged:
+      type: object
+      required: [id, process, status]
+      properties: {id: {type: string}, process: {type: string}, status: {type: string, enum: [purged]}}
     Key:
       type: object
       required: [key, held]

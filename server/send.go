@@ -28,7 +28,7 @@ func (s *server) send(x *exchange) error {
 		}
 		options = append(options, segno.To(id))
 	}
-	message, err := x.value(s.config.Limits.MessageBytes)
+	message, err := x.value()
 	if err != nil {
 		return err
 	}
@@ -48,16 +48,21 @@ func (s *server) start(x *exchange) error {
 	if err != nil {
 		return err
 	}
-	input, err := x.value(s.config.Limits.MessageBytes)
+	input, err := x.value()
 	if err != nil {
 		return err
 	}
-	id, err := s.engine.Start(x.traced(), x.request.PathValue("process"), input, x.idempotencyKey())
+	process := x.request.PathValue("process")
+	id, err := s.engine.Start(x.traced(), process, input, x.idempotencyKey())
 	if err != nil {
 		return err
 	}
 	x.Header().Set("Location", "/v1/instances/"+id)
-	return s.answerInstance(x, http.StatusCreated, id, wait)
+	if err := s.answerInstance(x, http.StatusCreated, id, wait); !errors.Is(err, segno.ErrNotFound) {
+		return err
+	}
+	x.Header().Del("Location")
+	return x.json(http.StatusCreated, api.Purged{ID: id, Process: process, Status: api.StatusPurged})
 }
 
 func (s *server) fetchReply(x *exchange) error {
@@ -85,11 +90,25 @@ func (s *server) awaitReply(x *exchange, id string, wait time.Duration) error {
 	case isFault:
 		return s.answerFault(x, id, fault)
 	case ctx.Err() != nil && !errors.Is(err, segno.ErrNotAllowed):
-		x.Header().Set("Location", "/v1/messages/"+id+"/reply")
-		return failf(http.StatusGatewayTimeout, api.Timeout,
-			"the message %s is accepted and has no reply yet; GET /v1/messages/%[1]s/reply waits for it", id)
+		return x.noReplyYet(id)
 	}
 	return err
+}
+
+// noReplyYet names a way to the reply that is open to this client.
+func (x *exchange) noReplyYet(id string) error {
+	var remedy string
+	switch {
+	case x.granted == operators:
+		path := "/v1/messages/" + id + "/reply"
+		x.Header().Set("Location", path)
+		remedy = "GET " + path + " waits for it"
+	case x.request.Header.Get(api.HeaderIdempotencyKey) != "":
+		remedy = "a repeat with the same Idempotency-Key waits for it"
+	default:
+		remedy = "it has no Idempotency-Key, so a repeat would be another message: send one with each request, and a repeat waits for the reply"
+	}
+	return failf(http.StatusGatewayTimeout, api.Timeout, "the message %s is accepted and has no reply yet; %s", id, remedy)
 }
 
 // answerFault tells the refusal of a held request from a reply with a fault, which may have the same name.

@@ -153,3 +153,31 @@ func TestTheSendersTraceReachesTheCalls(t *testing.T) {
 		r.post(jobs+"?wait=1s", `"charge"`, "traceparent: nonsense").has(201, "completed")
 	})
 }
+
+func TestARepeatedStartOutlivesItsInstance(t *testing.T) {
+	play(t, func(r *rig) {
+		const key = "Idempotency-Key: k"
+		r.post(jobs, `{}`, key).has(201, `"id":"1"`, `"status":"completed"`)
+		pass(time.Hour)
+		r.must(r.engine.Purge(t.Context(), time.Now()))
+		r.get("/v1/instances/1").fails(404, "notFound")
+		for _, query := range []string{"", "?wait=1s"} {
+			r.post(jobs+query, `{}`, key).is(201, `{"id":"1","process":"job","status":"purged"}`).header("Location", "")
+		}
+		r.get("/v1/instances").is(200, `{"instances":[]}`)
+		r.restart()
+		r.post(jobs, `{}`, key).has(201, `"status":"purged"`)
+		pass(7 * 24 * time.Hour)
+		r.post(jobs, `{}`, key).has(201, `"status":"completed"`)
+	})
+}
+
+func TestATimeoutSendsNobodyToAClosedRoute(t *testing.T) {
+	play(t, func(r *rig) {
+		const key = "Idempotency-Key: k"
+		r.send("echo.slow", `1`, asSender, key).fails(504, "timeout", "the same Idempotency-Key").lacks("/v1/").header("Location", "")
+		r.send("echo.slow", `2`, asSender).fails(504, "timeout", "no Idempotency-Key").lacks("/v1/").header("Location", "")
+		r.send("echo.slow", `1`, asOperator, key).fails(504, "timeout", "GET /v1/messages/1/reply")
+		r.send("echo.slow?wait=2h", `1`, asSender, key).is(200, `1`)
+	}, withTokens)
+}

@@ -78,11 +78,17 @@ type exchange struct {
 	http.ResponseWriter
 	request *http.Request
 	query   query
+	granted access
+	// limit is the most bytes that a body may have.
+	limit int64
 	// status is 0 until the answer has begun.
 	status int
 }
 
 func (x *exchange) WriteHeader(status int) {
+	if status >= http.StatusBadRequest {
+		x.discardBody()
+	}
 	x.status = status
 	x.ResponseWriter.WriteHeader(status)
 }
@@ -94,7 +100,7 @@ func (x *exchange) Write(data []byte) (int, error) {
 
 // serve does what every route has in common.
 func (s *server) serve(w http.ResponseWriter, r *http.Request, route route) {
-	x := &exchange{ResponseWriter: w, request: r}
+	x := &exchange{ResponseWriter: w, request: r, limit: int64(s.config.Limits.MessageBytes)}
 	w.Header().Set("X-Content-Type-Options", "nosniff")
 	w.Header().Set("Cache-Control", "no-store")
 	// A reply may be XHTML that a stranger wrote.

@@ -20,8 +20,6 @@ type Instance struct {
 	Calling []string
 	// Trace is the trace context of the last message that it took.
 	Trace string
-	// Remembered is true if a repeat of its start must find it for a while.
-	Remembered bool
 
 	// WholeBytes is the size of its last whole state, and AppendedBytes that of what was appended since.
 	WholeBytes, AppendedBytes int

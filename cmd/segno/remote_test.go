@@ -1,6 +1,8 @@
 package main
 
 import (
+	"net/http"
+	"runtime"
 	"strings"
 	"testing"
 
@@ -144,4 +146,17 @@ func TestSplitOperation(t *testing.T) {
 	if got := splitOperation([]string{"a.b", "c"}, true); got[0] != "a.b" {
 		t.Errorf("with --input: got %q", got)
 	}
+}
+
+func TestAStartIsPurgedOnTimeAndStillNotRepeated(t *testing.T) {
+	s := newSite(t, map[string]string{"p.yaml": "segno: 1\nprocess: p\ndo: [empty]\n"})
+	d := s.serve(".", "--retain", "1ms")
+	id := s.start("p", "--idempotency-key", "k")
+	for status := 0; status != http.StatusNotFound; runtime.Gosched() {
+		var err error
+		status, _, err = d.request("GET", "/v1/instances/"+id, "", http.Header{})
+		s.check(err)
+	}
+	s.match(s.segno("start", "p", "--idempotency-key", "k"), "^"+id+"$", "purged")
+	s.match(s.exits(1, "start", "p", "--idempotency-key", "k", "--wait", "1h"), "no longer known")
 }

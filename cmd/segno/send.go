@@ -96,6 +96,12 @@ func (f *deliveryFlags) start(ctx context.Context, r *remote, args []string) err
 	default:
 		r.stdout.table([][]string{{in.ID}})
 	}
+	if in.Status == api.StatusPurged {
+		r.notef("this repeats a start whose instance has ended and been purged, so its outcome is no longer known")
+		if waited {
+			return errReported
+		}
+	}
 	if waited && !completed {
 		r.notef("the instance has not completed")
 		r.stderr.table(standing(in))

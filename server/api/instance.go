@@ -37,6 +37,16 @@ type Instance struct {
 	Keys         []Key                      `json:"keys"`
 }
 
+// StatusPurged is the Status of Purged.
+const StatusPurged = "purged"
+
+// Purged is the answer to the repeat of a start whose instance has ended and is no longer kept.
+type Purged struct {
+	ID      string `json:"id"`
+	Process string `json:"process"`
+	Status  string `json:"status"`
+}
+
 // Key is a correlation key, written as "set=part,part".
 type Key struct {
 	Key string `json:"key"`

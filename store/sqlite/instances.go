@@ -28,10 +28,10 @@ func (c *conn) filed(id int64) (f filed) {
 
 // SQLite rewrites the index entries of every column that an UPDATE names, so each names only those that change.
 const (
-	insertInstance = `INSERT INTO instances (id, class, wake, wake_order, started, ended, calling, unreadable, remembered,
-		whole_bytes, appended_bytes, entries, appendices, state, trace, reason) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`
-	setUnindexed = `started = ?5, ended = ?6, calling = ?7, unreadable = ?8, remembered = ?9, whole_bytes = ?10, appended_bytes = ?11,
-		entries = ?12, appendices = ?13, state = coalesce(?14, state), trace = ?15, reason = ?16 WHERE id = ?1`
+	insertInstance = `INSERT INTO instances (id, class, wake, wake_order, started, ended, calling, unreadable,
+		whole_bytes, appended_bytes, entries, appendices, state, trace, reason) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`
+	setUnindexed = `started = ?5, ended = ?6, calling = ?7, unreadable = ?8, whole_bytes = ?9, appended_bytes = ?10,
+		entries = ?11, appendices = ?12, state = coalesce(?13, state), trace = ?14, reason = ?15 WHERE id = ?1`
 	updateInstance     = `UPDATE instances SET ` + setUnindexed
 	updateClass        = `UPDATE instances SET class = ?2, ` + setUnindexed
 	updateWake         = `UPDATE instances SET wake = ?3, wake_order = ?4, ` + setUnindexed
@@ -54,7 +54,7 @@ func (c *conn) PutInstance(in store.Instance, change store.Change) error {
 	case !sameWake:
 		sql = updateWake
 	}
-	c.exec(sql, in.ID, class, in.Wake, in.WakeOrder, in.Started, in.Ended, in.Calling, in.Unreadable, in.Remembered,
+	c.exec(sql, in.ID, class, in.Wake, in.WakeOrder, in.Started, in.Ended, in.Calling, in.Unreadable,
 		in.WholeBytes, in.AppendedBytes, in.Entries, appendices, state, in.Trace, in.Reason)
 
 	c.move(old.class, class)
@@ -108,12 +108,12 @@ func (c *conn) DeleteInstance(id int64) error {
 
 // instance returns the zero Instance if there is none.
 func (c *conn) instance(id int64) (in store.Instance) {
-	for r := range c.rows(`SELECT class, wake, wake_order, started, ended, calling, unreadable, remembered,
+	for r := range c.rows(`SELECT class, wake, wake_order, started, ended, calling, unreadable,
 		whole_bytes, appended_bytes, entries, trace, reason FROM instances WHERE id = ?`, id) {
 		k := c.class(r.int64())
 		in = store.Instance{
 			ID: id, Process: k.process, Version: k.name, Status: k.status, Wake: r.time(), WakeOrder: r.int(),
-			Started: r.time(), Ended: r.time(), Calling: r.list(), Unreadable: r.bool(), Remembered: r.bool(),
+			Started: r.time(), Ended: r.time(), Calling: r.list(), Unreadable: r.bool(),
 			WholeBytes: r.int(), AppendedBytes: r.int(), Entries: r.int(), Trace: r.text(), Reason: r.text(),
 		}
 	}

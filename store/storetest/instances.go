@@ -10,7 +10,7 @@ import (
 func instances(s suite) {
 	a := store.Instance{
 		ID: 5, Process: "p", Version: "v", Status: "suspended", Started: day(1), Ended: day(2), Reason: "a\x00b", Unreadable: true,
-		Wake: time.Date(9999, 1, 1, 0, 0, 0, 1, time.UTC), WakeOrder: 3, Calling: []string{"s", "t,\x00"}, Trace: "trace", Remembered: true,
+		Wake: time.Date(9999, 1, 1, 0, 0, 0, 1, time.UTC), WakeOrder: 3, Calling: []string{"s", "t,\x00"}, Trace: "trace",
 		WholeBytes: 4, AppendedBytes: 5, Entries: 6,
 	}
 	b := store.Instance{ID: 1 << 62, Process: "q", Status: "waiting"}

@@ -48,7 +48,6 @@ CREATE TABLE instances (
 	ended          BLOB,
 	calling        BLOB,
 	unreadable     INTEGER NOT NULL,
-	remembered     INTEGER NOT NULL,
 	whole_bytes    INTEGER NOT NULL,
 	appended_bytes INTEGER NOT NULL,
 	entries        INTEGER NOT NULL,
