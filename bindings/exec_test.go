@@ -133,7 +133,7 @@ func TestHolesSelectFromAnXMLMessage(t *testing.T) {
 		`message?.none ?? 'else'`:                                 "(else)",
 		`message.id + string(xpath(message, 'o:ship-to/text()'))`: "(7x)",
 		`message`:      "( 10 x)",
-		`message.none`: "invalidMessage: ${message.none} cannot go in argument 2",
+		`message.none`: "selectionFailure: message has no attribute or child element none",
 		`message.line`: "invalidMessage",
 	} {
 		if got := callFrom(t, ".", `{exec: [printf, "(%s)", "${`+hole+`}"]}`+namespaces, message); !strings.HasPrefix(got, want) {

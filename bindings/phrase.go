@@ -17,7 +17,7 @@ func buildPhrase(written dsl.Phrase, env *secret.Env) (phrase.Phrase, error) {
 			}
 		}
 		if part.Text != "" || part.Hole != nil {
-			built = append(built, phrase.Part{Text: part.Text, Hole: part.Hole, XMLHole: part.XMLHole})
+			built = append(built, phrase.Part{Text: part.Text, Hole: part.Hole})
 		}
 	}
 	return built, nil

@@ -196,6 +196,7 @@ func readHeaderParts(f *source.File, n *source.Node, c *expr.Context) []HeaderPa
 		context = *c
 	}
 	context.Declared, context.Keys = func(name string) bool { return name == "message" }, nil
+	context.XMLFields = true
 	var parts []HeaderPart
 	compile := func(from, to int) {
 		if from == to {

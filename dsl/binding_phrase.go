@@ -17,8 +17,6 @@ type Phrase []PhrasePart
 type PhrasePart struct {
 	EnvPart
 	Hole *expr.Program
-	// XMLHole, if not nil, takes the place of Hole when the message is XML.
-	XMLHole *expr.Program
 }
 
 func (p Phrase) readsMessage() bool {
@@ -39,6 +37,7 @@ func readPhrase(f *source.File, n *source.Node, what string, c *expr.Context) Ph
 		context = *c
 	}
 	context.Declared, context.Keys = func(name string) bool { return name == "message" }, nil
+	context.XMLFields = true
 	names := []string{"message"}
 	pieces, err := context.Language.Pieces(n.Text)
 	f.ReportCompile(n, err, names)
@@ -63,7 +62,7 @@ func readPhrase(f *source.File, n *source.Node, what string, c *expr.Context) Ph
 			}
 		}
 		f.ReportCompile(n, err, names)
-		phrase = append(phrase, PhrasePart{Hole: program, XMLHole: compileForXML(piece.Text, context)})
+		phrase = append(phrase, PhrasePart{Hole: program})
 	}
 	return phrase
 }

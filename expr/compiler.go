@@ -16,6 +16,9 @@ const maxNodes = 100_000
 // A compiler turns a syntax tree into closures. After a mistake it goes on, to find the others;
 // what it returns is then never run.
 type compiler struct {
+	// selectedFrom is the node that a key was last selected from.
+	selectedFrom ast.Node
+
 	*syntax
 	text      string
 	context   *Context

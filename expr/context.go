@@ -34,6 +34,9 @@ type Context struct {
 	// so is any such call. It is asked only while compiling.
 	Sheet func(name string) error
 
+	// XMLFields makes x.name of an XML value its XMLField, as the holes of a binding have it.
+	XMLFields bool
+
 	// Functions are extra functions, in both languages.
 	Functions map[string]func(env Env, args []Value) (Value, error)
 }

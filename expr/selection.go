@@ -60,11 +60,13 @@ func (c *compiler) member(node *ast.MemberNode, missing tolerance) evaluator {
 	if name, ok := node.Property.(*ast.StringNode); ok && isEnv(node.Node) {
 		return c.name(name, name.Value)
 	}
+	last := c.selectedFrom != ast.Node(node)
+	c.selectedFrom = node.Node
 	base, tolerant := c.step(node.Node, node.Optional, missing)
 	if !tolerant {
 		c.checkKey(node)
 	}
-	property, s := c.compile(node.Property), c.syntax
+	property, s, xmlFields := c.compile(node.Property), c.syntax, c.context.XMLFields
 	return func(e *evaluation) (Value, error) {
 		from, err := base(e)
 		if err != nil || from == nil && tolerant {
@@ -75,6 +77,12 @@ func (c *compiler) member(node *ast.MemberNode, missing tolerance) evaluator {
 			return nil, err
 		}
 		v, found, err := e.lookUp(from, key)
+		if element, isXML := from.(*xmltree.Node); isXML && xmlFields {
+			if v, err = XMLField(element, Text(key), last); v == nil && err == nil && !tolerant {
+				err = selectionFailuref("%s has no attribute or child element %s", cmp.Or(s.path(node.Node), "the XML"), abridged(Text(key), 40))
+			}
+			return v, err
+		}
 		if err != nil || found || tolerant {
 			return v, err
 		}

@@ -23,7 +23,8 @@ import (
 func (x *exchange) refusal(response *http.Response, raw []byte) error {
 	body := failedBody(response, raw)
 	if text, ok := body.(string); ok { // servers often mislabel their errors
-		if parsed, err := expr.ParseJSON([]byte(text)); err == nil && field(parsed, []string{"fault"}) != nil {
+		parsed, _ := expr.ParseJSON([]byte(text))
+		if fields, _ := parsed.(map[string]any); fields["fault"] != nil {
 			body = parsed
 		}
 	}

@@ -30,9 +30,6 @@ func (m *message) nothingLeft() bool {
 	return m.rest == nil || isMap && len(entries) == 0
 }
 
-// ambiguous stands for a field of XML whose name more than one node has.
-type ambiguous struct{ name string }
-
 // fill returns a path or a query with its holes filled.
 func (m *message) fill(parts []URLPart, isPath bool) (string, error) {
 	var b strings.Builder
@@ -41,10 +38,12 @@ func (m *message) fill(parts []URLPart, isPath bool) (string, error) {
 			b.WriteString(escapeStray(part.Text))
 			continue
 		}
-		value, name := field(m.whole, part.Field), strings.Join(part.Field, ".")
-		switch value := value.(type) {
-		case ambiguous:
-			return "", fmt.Errorf("{%s} in the URL is ambiguous: more than one attribute or child element is named %s", name, value.name)
+		name := strings.Join(part.Field, ".")
+		value, err := field(m.whole, part.Field)
+		if err != nil {
+			return "", fmt.Errorf("{%s} in the URL is ambiguous: more than one attribute or child element has such a name", name)
+		}
+		switch value.(type) {
 		case nil:
 			return "", fmt.Errorf("the URL needs its field %s, which is missing or null", name)
 		case []any, map[string]any:
@@ -61,35 +60,16 @@ func (m *message) fill(parts []URLPart, isPath bool) (string, error) {
 }
 
 // field returns nil for one that is missing.
-func field(v expr.Value, keys []string) expr.Value {
-	for i, key := range keys {
+func field(v expr.Value, keys []string) (_ expr.Value, err error) {
+	for i := 0; i < len(keys) && err == nil; i++ {
 		if element, ok := v.(*xmltree.Node); ok {
-			return xmlField(element, keys[i:])
-		}
-		entries, _ := v.(map[string]any)
-		v = entries[key]
-	}
-	return v
-}
-
-// xmlField follows attributes and child elements by their local names. It returns ambiguous where one repeats.
-func xmlField(n *xmltree.Node, names []string) expr.Value {
-	at := 0
-	for _, name := range names {
-		parent := at
-		for i := parent + 1; i < n.End(parent); i = n.End(i) {
-			if kind := n.Kind(i); (kind == xmltree.Element || kind == xmltree.Attribute) && n.Name(i).Local == name {
-				if at != parent {
-					return ambiguous{name}
-				}
-				at = i
-			}
-		}
-		if at == parent {
-			return nil
+			v, err = expr.XMLField(element, keys[i], i == len(keys)-1)
+		} else {
+			entries, _ := v.(map[string]any)
+			v = entries[keys[i]]
 		}
 	}
-	return strings.TrimSpace(n.TextAt(at))
+	return v, err
 }
 
 // without returns a map less a field, and less the maps that held only that.

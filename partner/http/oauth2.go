@@ -149,8 +149,9 @@ func (t *tokens) fetch(ctx context.Context, x *exchange) (*token, error) {
 	raw, err := readBody(response, tokenAnswerLimit)
 	if status := response.StatusCode; status/100 != 2 {
 		body, message := failedBody(response, raw), answered(who, status)
+		fields, _ := body.(map[string]any)
 		for _, key := range []string{"error", "error_description"} {
-			if said, _ := field(body, []string{key}).(string); said != "" {
+			if said, _ := fields[key].(string); said != "" {
 				message += ": " + said
 			}
 		}

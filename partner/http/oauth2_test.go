@@ -96,7 +96,7 @@ func TestARefusedTokenIsReplacedOnce(t *testing.T) {
 	i.oldest.Store(100)
 	i.calls.Store(0)
 	_, err := p.Call(t.Context(), pay)
-	if fault := expr.AsFault(err, ""); fault.Name != expr.Rejected || field(fault.Data, []string{"body"}) != withToken(3) || i.calls.Load() != 2 {
+	if fault := expr.AsFault(err, ""); fault.Name != expr.Rejected || fault.Data.(map[string]any)["body"] != withToken(3) || i.calls.Load() != 2 {
 		t.Errorf("got %v with %s, after %d requests", fault, expr.JSON(fault.Data), i.calls.Load())
 	}
 }

@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"github.com/segno/segno/expr"
-	"github.com/segno/segno/expr/xmltree"
 	"github.com/segno/segno/partner"
 )
 
@@ -17,8 +16,6 @@ type Phrase []Part
 type Part struct {
 	Text string
 	Hole *expr.Program
-	// XMLHole, if not nil, takes the place of Hole when the message is XML.
-	XMLHole *expr.Program
 }
 
 // Check says why a value, written as text, cannot stand after the text before it, or returns "".
@@ -34,11 +31,7 @@ func (p Phrase) Fill(call partner.Call, place string, check Check) (string, erro
 			filled.WriteString(part.Text)
 			continue
 		}
-		hole := part.Hole
-		if _, isXML := call.Message.(*xmltree.Node); isXML && part.XMLHole != nil {
-			hole = part.XMLHole
-		}
-		value, err := hole.Eval(env)
+		value, err := part.Hole.Eval(env)
 		if err != nil {
 			return "", err
 		}
