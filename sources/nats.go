@@ -31,7 +31,7 @@ func buildPublisher(b *dsl.Binding, site bindings.Site) (partner.Partner, error)
 		if part.Variable != "" {
 			part.Text = texts.fill("${env."+part.Variable+"}", bindings.Expand)
 		}
-		subject = append(subject, phrase.Part{Text: part.Text, Hole: part.Hole, XMLHole: part.XMLHole})
+		subject = append(subject, phrase.Part{Text: part.Text, Hole: part.Hole})
 	}
 	server := texts.server(settings.NATSServer, b.Pos.File)
 	if texts.err != nil {
