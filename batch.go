@@ -45,9 +45,7 @@ func (b *batch) run(jobs []*job) error {
 		}
 	}
 	for _, j := range jobs {
-		if err := j.ctx.Err(); err != nil {
-			j.done <- err
-			j.done = nil
+		if j.expired = j.ctx.Err(); j.expired != nil {
 			continue
 		}
 		if err := j.run(b); err != nil {

@@ -29,6 +29,8 @@ type job struct {
 	// run returns only errors of the store, which undo the whole batch. It keeps any other outcome to itself.
 	run  func(*batch) error
 	done chan error
+	// expired is the context's error, if the job was not run for that.
+	expired error
 }
 
 // post adds to what is pending, unless the engine is closed.

@@ -1,6 +1,7 @@
 package segno
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"time"
@@ -149,7 +150,7 @@ func (r *runner) runBatch() error {
 	}
 	for _, j := range jobs {
 		if j.done != nil {
-			j.done <- err
+			j.done <- cmp.Or(j.expired, err)
 		}
 	}
 	clear(jobs)

@@ -15,7 +15,7 @@ import (
 // smallState is the size below which writing a state whole costs no more than appending to it.
 const smallState = 1024
 
-// longestStep is the real time after which a step yields, as all instances share the runner.
+// longestStep is the time after which a step yields, as all instances share the runner.
 const longestStep = 10 * time.Millisecond
 
 // harm is a failure that concerns one instance, and so must not fail the batch.
@@ -52,8 +52,7 @@ func (b *batch) attempt(a *active, event interp.Event) (effects *interp.Effects,
 		limit = math.MaxInt
 	}
 	now := b.now()
-	began := time.Now()
-	s := a.instance.HandleUntil(func() bool { return time.Since(began) > longestStep }, interp.Moment{Time: now, Order: b.order}, event)
+	s := a.instance.HandleUntil(func() bool { return b.now().Sub(now) > longestStep }, interp.Moment{Time: now, Order: b.order}, event)
 	if err := b.answerQuestions(a, s); err != nil {
 		return nil, change, err
 	}
