@@ -55,7 +55,7 @@ func (r *resolver) literalDuration(n *source.Node, key string, v expr.Value) (ex
 		r.errorf(n.Pos, "%s must be a duration, and the number %s has no unit: write %[2]ss for seconds, or use ms, m, h or d", key, shorten(n.Text))
 	case err != nil:
 		r.errorf(n.Pos, "%s must be %s, not %s", key, aDuration.wants, describe(n)).
-			Suggestion = "the units are ms, s, m, h and d; write weeks, months and years in ISO 8601, as P2W, P1M and P1Y"
+			Suggestion = "the units are ms, s, m, h, d and w; write months and years in ISO 8601, as P1M and P1Y"
 	case d.Months < 0 || d.Days < 0 || d.Clock < 0:
 		r.errorf(n.Pos, "%s cannot be a negative duration", key)
 	case d == expr.Duration{} && (key == "timeout" || key == "repeatEvery"):
