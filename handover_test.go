@@ -108,6 +108,20 @@ func TestSinks(t *testing.T) {
 		r.must(deliverTo(t, r.Sink("s", "p", "go"), partner.Delivery{Body: 1}))
 		wantError(t, deliverTo(t, r.Sink("s", "p", "go"), partner.Delivery{Body: 2}), partner.ErrTooManyHeld)
 	})
+	t.Run("a source's refused start is stored, and a caller's is not", func(t *testing.T) {
+		r := newRig(t, "do: []", segno.Config{Limits: segno.Limits{MessageBytes: 100}})
+		_, err := r.Start(t.Context(), "p", strings.Repeat("x", 200))
+		wantFault(t, err, "invalidMessage")
+		sink, broken := r.Sink("hook", "p", ""), partner.Delivery{Body: "{", Key: "k", Unreadable: errors.New("it breaks off")}
+		wantFault(t, deliverTo(t, sink, broken), "invalidMessage")
+		if m, err := r.Message(t.Context(), "1"); err != nil || m.Body.Raw() != "{" || !strings.Contains(m.Reason.Message, "it breaks off") {
+			t.Fatalf("the message is %+v, %v", m, err)
+		}
+		r.must(deliverTo(t, sink, partner.Delivery{Key: "k"}))
+		broken.Key, broken.KeepRefused = "other", true
+		r.must(deliverTo(t, sink, broken))
+		r.wantFates(segno.Refused, segno.Consumed, segno.Dead)
+	})
 	t.Run("what is refused can be kept dead, and sent again once it fits", func(t *testing.T) {
 		version := "operations: {go: {schema: {type: %s}}}\ndo: [{receive: go, createInstance: true}]"
 		r := newRig(t, fmt.Sprintf(version, "string"), segno.Config{Limits: segno.Limits{MessageBytes: 100}})

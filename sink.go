@@ -1,7 +1,6 @@
 package segno
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -27,24 +26,10 @@ func (s *sink) Deliver(ctx context.Context, d partner.Delivery) (partner.Receipt
 		settings.idempotencyKey = settings.markName + d.Key
 	}
 	receipt, err := s.engine.submit(ctx, s.process, s.operation, Value{d.Body}, settings)
-	if fault, refused := errors.AsType[*Fault](err); refused && s.operation == "" {
-		err = cmp.Or(s.keepRefusedStart(ctx, d, fault), err)
-	} else if errors.Is(err, ErrTooManyHeld) {
+	if errors.Is(err, ErrTooManyHeld) {
 		err = fmt.Errorf("%w for %s", partner.ErrTooManyHeld, s.operation)
 	}
 	return partner.Receipt{Message: receipt.Message, Instance: receipt.Instance, Fate: string(receipt.Fate)}, err
-}
-
-// keepRefusedStart stores the refusal as that of any message is: the sender is not one who would tell an operator.
-func (s *sink) keepRefusedStart(ctx context.Context, d partner.Delivery, reason *Fault) error {
-	var body []byte
-	if value, unfit := s.engine.config.Limits.carry(Value{d.Body}, "the message"); unfit == nil {
-		body = payload{value: value}.encode()
-	}
-	return s.engine.do(ctx, func(b *batch) error {
-		now := b.now()
-		return b.refuse(&store.Message{ID: b.messages.next(now), Process: s.process, Arrived: now, Body: body}, reason)
-	})
 }
 
 func (s *sink) markName() string { return identityOf("mark", s.name) }

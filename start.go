@@ -20,28 +20,18 @@ func (e *Engine) Start(ctx context.Context, process string, input any, options .
 	return receipt.Instance, err
 }
 
-// start starts an instance. If the start has an identity, or is kept though refused, it is stored as a message.
+// start starts an instance. If the start has an identity, it is stored as a message.
 func (a *arrival) start(b *batch) error {
-	d, refusal := b.catalog.startable(a.message.Process)
-	if refusal == nil && a.unfit != nil && !a.keepRefused {
-		refusal = a.unfit
+	var d *deployment
+	switch d, a.refusal = b.catalog.startable(a.message.Process); {
+	case d == nil:
+		return nil
+	case a.unfit != nil:
+		return a.refuseStart(b)
 	}
-	if a.refusal = refusal; refusal == nil {
-		return a.startOn(b, d)
-	}
-	return nil
-}
-
-func (a *arrival) startOn(b *batch, d *deployment) error {
 	m := &a.message
-	if m.ID == 0 {
-		m.Identities = identities(a.settings.identity(""))
-		if m.Identities != nil || a.unfit != nil {
-			m.ID = b.messages.next(m.Arrived)
-		}
-	}
-	if a.unfit != nil {
-		return b.bury(m, a.unfit)
+	if identity := a.settings.identity(""); identity != "" {
+		m.ID, m.Identities = b.messages.next(m.Arrived), []string{identity}
 	}
 	started := b.create(d, a.body, nil)
 	started.row.Trace = m.Trace
@@ -52,6 +42,20 @@ func (a *arrival) startOn(b *batch, d *deployment) error {
 		}
 	}
 	return b.step(started, interp.Tick{})
+}
+
+// refuseStart stores the refusal only if the start comes from a source, whose sender is not one who would tell an operator.
+func (a *arrival) refuseStart(b *batch) error {
+	m := &a.message
+	if a.keepRefused {
+		m.ID, m.Identities = b.messages.next(m.Arrived), identities(a.settings.identity(""))
+		return b.bury(m, a.unfit)
+	}
+	if a.refusal = a.unfit; a.markName == "" {
+		return nil
+	}
+	m.ID = b.messages.next(m.Arrived)
+	return b.refuse(m, a.unfit)
 }
 
 // startable returns the current version of a process that is started directly.
