@@ -5,12 +5,12 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"net/url"
-	"path/filepath"
 	"regexp"
 	"strings"
 
 	"github.com/segno/segno/bindings"
 	"github.com/segno/segno/dsl"
+	"github.com/segno/segno/dsl/source"
 	"github.com/segno/segno/partner"
 	"github.com/segno/segno/partner/nats"
 	"github.com/segno/segno/partner/phrase"
@@ -33,7 +33,7 @@ func buildPublisher(b *dsl.Binding, site bindings.Site) (partner.Partner, error)
 		}
 		subject = append(subject, phrase.Part{Text: part.Text, Hole: part.Hole})
 	}
-	server := texts.server(settings.NATSServer, b.Pos.File)
+	server := texts.server(settings.NATSServer, b.Pos)
 	if texts.err != nil {
 		return nil, texts.err
 	}
@@ -45,7 +45,7 @@ func buildPublisher(b *dsl.Binding, site bindings.Site) (partner.Partner, error)
 }
 
 // The name is that of the consumer, and has no URL: a server may move, and its messages are still the same.
-func buildNATS(s *dsl.Source, settings *dsl.NATSSource, site bindings.Site) (name string, source partner.Source, err error) {
+func buildNATS(s *dsl.Source, settings *dsl.NATSSource, site bindings.Site) (name string, consumer partner.Source, err error) {
 	texts := &natsTexts{env: secret.Lookup(site.Getenv)}
 	queue := nats.Queue{
 		Subject: texts.fill(settings.Subject, bindings.Expand),
@@ -56,14 +56,14 @@ func buildNATS(s *dsl.Source, settings *dsl.NATSSource, site bindings.Site) (nam
 	if texts.err == nil {
 		name = settings.Subject + " as " + cmp.Or(settings.Durable, queue.Durable)
 	}
-	server := texts.server(settings.NATSServer, s.Pos.File)
+	server := texts.server(settings.NATSServer, s.Pos)
 	if texts.err != nil {
 		return name, nil, texts.err
 	}
-	if source, err = nats.NewSource(server, queue); err != nil {
+	if consumer, err = nats.NewSource(server, queue); err != nil {
 		return name, nil, texts.explain(err)
 	}
-	return name, source, nil
+	return name, consumer, nil
 }
 
 var notInDurable = regexp.MustCompile(`[^A-Za-z0-9_]+`)
@@ -91,17 +91,17 @@ func (t *natsTexts) fill(text string, expand func(string, *secret.Env) (string, 
 }
 
 // path finds a file from the folder of the one that names it.
-func (t *natsTexts) path(text, from string) string {
-	if text = t.fill(text, bindings.Expand); text == "" || filepath.IsAbs(text) {
-		return text
+func (t *natsTexts) path(text string, from source.Pos) string {
+	if text == "" {
+		return ""
 	}
-	path, err := filepath.Abs(filepath.Join(filepath.Dir(from), text))
+	path, err := bindings.ExpandPath(text, from, t.env)
 	t.err = cmp.Or(t.err, err)
 	return path
 }
 
 // server comes last, since it redacts the variables that have been read until then.
-func (t *natsTexts) server(s dsl.NATSServer, from string) nats.Server {
+func (t *natsTexts) server(s dsl.NATSServer, from source.Pos) nats.Server {
 	server := nats.Server{
 		Token: t.fill(s.Token, bindings.Expand), Credentials: t.path(s.Credentials, from),
 		CA: t.path(s.CA, from), Cert: t.path(s.Cert, from), Key: t.path(s.Key, from),
