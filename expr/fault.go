@@ -15,7 +15,6 @@ const (
 	InvalidBranchCondition     = "invalidBranchCondition"
 	InvalidExpressionValue     = "invalidExpressionValue"
 	JoinFailure                = "joinFailure"
-	MismatchedAssignment       = "mismatchedAssignmentFailure"
 	MissingReply               = "missingReply"
 	MissingRequest             = "missingRequest"
 	SelectionFailure           = "selectionFailure"
