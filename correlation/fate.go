@@ -85,7 +85,8 @@ func Starts(op *dsl.Operation) bool {
 	return slices.ContainsFunc(op.Receivers, func(r *dsl.Inbound) bool { return r.CreateInstance })
 }
 
-func onlyStarts(op *dsl.Operation) bool {
+// OnlyStarts reports whether all that receive the operation are start activities.
+func OnlyStarts(op *dsl.Operation) bool {
 	return !slices.ContainsFunc(op.Receivers, func(r *dsl.Inbound) bool { return !r.CreateInstance })
 }
 
@@ -121,7 +122,7 @@ func Decide(s Situation) (Route, *expr.Fault) {
 	op := s.Operation
 	var reason *expr.Fault
 	switch {
-	case s.Holder && (s.Awaited || !onlyStarts(op)):
+	case s.Holder && (s.Awaited || !OnlyStarts(op)):
 		return ToHolder, nil
 	case s.Holder:
 		reason = expr.Faultf(Duplicate, "%s only starts instances, and the instance that this one is for has already started", op.Name)
@@ -133,7 +134,7 @@ func Decide(s Situation) (Route, *expr.Fault) {
 		return ToNewInstance, nil
 	case s.Leftover:
 		reason = expr.Faultf(NoInstance, "the key of %s was released before an activity took the message", op.Name)
-	case op.Request:
+	case op.Request && !op.HoldsRequests:
 		reason = expr.Faultf(NoInstance, "no live instance holds the key of %s", op.Name)
 	default:
 		return ToAwaitHolder, nil

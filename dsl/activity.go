@@ -55,7 +55,9 @@ type Inbound struct {
 	CreateInstance bool
 	// Correlations is empty for correlate: instance too.
 	Correlations []Correlation
-	Exchange     string
+	// Own has an onEvent's uses of the sets that it declares itself, which no message can be found by.
+	Own      []Correlation
+	Exchange string
 }
 
 // When is a moment: For from now, or Until. Only an event handler has RepeatEvery, which may stand alone.

@@ -62,15 +62,24 @@ var (
 	forKey         = key{"for", aDuration, may, "How long from now."}
 	untilKey       = key{"until", aTime, may, "The time, in RFC 3339. One with no zone is in timeZone."}
 
-	scopeKeys = []key{
+	// declarationKeys are those that the process and every kind of scope have.
+	declarationKeys = []key{
 		{"variables", declarations("name to initial value", object{}), may, "Variables and their initial values, in order."},
 		{"correlationSets", declarations("set to its keys", mapOf(oneOrMore)), may,
 			"For each set, the key of each kind of message: OP, OP.reply, PARTNER.OP or PARTNER.OP.response."},
 		{"messageExchanges", someNames.optional(), may, "Names that pair replies with requests."},
 		catchesKey,
 		{"eventHandlers", events, may, "Messages and alarms that are handled beside the body."},
-		doKey,
+		{"exitOnStandardFault", aBoolean, may, "Whether a standard fault of WS-BPEL, joinFailure aside, ends the instance as exit does. Inherited."},
 	}
+
+	// scopeKeys are those of a scope, an iteration of a forEach and an event.
+	scopeKeys = slices.Concat(declarationKeys, []key{
+		undoKey,
+		{"terminationHandler", activities, may, "What to do when the running scope is stopped from outside."},
+		{"isolated", aBoolean, may, "Whether the scope is serializable with other isolated scopes."},
+	})
+	eventKeys = slices.Concat([]key{doKey, {"name", aName, may, "A name for compensate and traces."}, descriptionKey}, scopeKeys)
 
 	commonKeys = []key{
 		{"name", aName, may, "A name for after, compensate and traces."},
@@ -94,14 +103,17 @@ var processForm = &form{"process", "the process", slices.Concat([]key{
 	{"operations", declarations("operation to its settings", anyOf(ref("operation"), typed("null"))), may, "Settings of the operations that the process receives."},
 	{"partners", declarations("partner to its binding", anyOf(ref("binding"), object{"enum": []any{nil, object{}}})), may, "The partners that the process calls, each with an optional default binding."},
 	{"output", aValue, may, "A value that is computed when the instance completes."},
-	suppressKey,
-}, scopeKeys)}
+	{"undo", shape{scalarKinds, "safe or standard", object{"enum": []any{"safe", "standard"}}}, may,
+		"safe, the default, drops no undo. standard compensates exactly as WS-BPEL does."},
+	{"sharedKeys", aBoolean, may, "Whether several instances may hold one correlation key."},
+	suppressKey, doKey,
+}, declarationKeys)}
 
 var (
 	operationForm = &form{"operation", "an operation", []key{
 		{"reply", aBoolean, may, "Whether the sender gets a reply. By default, true if a reply names the operation."},
 		{"schema", aSchema, may, "A JSON Schema that messages must satisfy, or the path of one or of an .xsd file. Under PARTNER.OP, that of the partner's answer."},
-		{"hold", aDuration, may, "How long a message waits for an instance to initiate its key. 24h by default."},
+		{"hold", aDuration, may, "How long a message waits for an instance to initiate its key. 24h by default; a request waits only if this is given."},
 		{"id", aKey, may, "An expression over message. A message that repeats an id is ignored."},
 		{"when", aCondition, may, "A condition over message. A message for which it is false is ignored."},
 	}}
@@ -137,12 +149,12 @@ var (
 	catchAllForm = &form{"catchAll", "a catchAll in faultHandlers", []key{
 		{"catchAll", activities, must, "The activities to run for any other fault."}, keepKey,
 	}}
-	onEventForm = &form{"onEvent", "an onEvent in eventHandlers", []key{
-		{"onEvent", aName, must, "The operation to handle, each message in a scope of its own."}, intoKey, correlateKey, exchangeKey, doKey,
-	}}
-	onAlarmEventForm = &form{"onAlarmEvent", "an onAlarm in eventHandlers", []key{
-		{"onAlarm", anAlarm, must, "When the handler runs, once or repeatedly."}, doKey,
-	}}
+	onEventForm = &form{"onEvent", "an onEvent in eventHandlers", slices.Concat([]key{
+		{"onEvent", aName, must, "The operation to handle, each message in a scope of its own."}, intoKey, correlateKey, exchangeKey,
+	}, eventKeys)}
+	onAlarmEventForm = &form{"onAlarmEvent", "an onAlarm in eventHandlers", slices.Concat([]key{
+		{"onAlarm", anAlarm, must, "When the handler runs, once or repeatedly."},
+	}, eventKeys)}
 )
 
 // activityForm makes the form of an activity from its own key and its options.
@@ -172,26 +184,24 @@ var activityForms = []*form{
 	activityForm("a switch", key{"switch", switchCases, must, "Runs the first case that is true."}),
 	activityForm("a while", key{"while", aCondition, must, "Repeats do while the condition is true, testing before each round."}, doKey),
 	activityForm("a repeatUntil", key{"repeatUntil", aCondition, must, "Repeats do until the condition is true, testing after each round."}, doKey),
-	activityForm("a forEach", key{"forEach", aName, must, "Runs do with this variable set to each item or number."},
-		key{"in", aList, may, "The list of items."},
-		key{"from", aNumber, may, "The first number."},
-		key{"to", aNumber, may, "The last number, inclusive."},
-		key{"parallel", aLimit, may, "true to run all iterations at once, or how many may run at once."},
-		key{"collect", aValue, may, "A value that is computed as each iteration completes."},
-		key{"into", aName, may, "The variable that gets the list of collected values, in item order."},
-		key{"completeAfter", aNumber, may, "Ends the loop once this many iterations have completed."},
-		key{"successfulOnly", aBoolean, may, "Whether completeAfter counts only iterations without a fault."},
-		key{"do", activities, may, "The activities of one iteration. Only a loop with collect can go without."},
-		catchesKey),
+	activityForm("a forEach", slices.Concat([]key{
+		{"forEach", aName, must, "Runs do with this variable set to each item or number."},
+		{"in", aList, may, "The list of items."},
+		{"from", aNumber, may, "The first number."},
+		{"to", aNumber, may, "The last number, inclusive."},
+		{"parallel", aLimit, may, "true to run all iterations at once, or how many may run at once."},
+		{"collect", aValue, may, "A value that is computed as each iteration completes."},
+		{"into", aName, may, "The variable that gets the list of collected values, in item order."},
+		{"completeAfter", aNumber, may, "Ends the loop once this many iterations have completed."},
+		{"successfulOnly", aBoolean, may, "Whether completeAfter counts only iterations without a fault."},
+		{"do", activities, may, "The activities of one iteration. Only a loop with collect can go without."},
+	}, scopeKeys)...),
 	activityForm("a pick", key{"pick", pickArms, must, "Waits for one of several messages or alarms, and runs its arm."}, startKey),
 	activityForm("a wait", key{"wait", aMoment, must, "Waits for a duration, or until a time."}),
 	activityForm("a scope", slices.Concat(
-		[]key{{"scope", aName.optional(), must, "Runs do with variables and handlers of its own. The name may be left empty."}},
+		[]key{{"scope", aName.optional(), must, "Runs do with variables and handlers of its own. The name may be left empty."}, doKey},
 		scopeKeys,
 		[]key{
-			undoKey,
-			{"terminationHandler", activities, may, "What to do when the running scope is stopped from outside."},
-			{"isolated", aBoolean, may, "Whether the scope is serializable with other isolated scopes."},
 			{"timeout", aDuration, may, "Raises timeout inside the scope after this long."},
 			retryKey,
 			{"final", aBoolean, may, "Whether what the scope did stands, and is never compensated."},
@@ -204,6 +214,7 @@ var activityForms = []*form{
 	activityForm("an exit", key{"exit", nothing, must, "Ends the instance at once. No handler runs."}),
 	activityForm("an empty", key{"empty", nothing, must, "Does nothing."}),
 	activityForm("a log", key{"log", aValue, must, "Writes a line in the history."}),
+	activityForm("an opaque", key{"opaque", someText.optional(), must, "Marks a part that is still to be written, which check points out."}),
 }
 
 // bareWords are the activities that may stand without a colon.

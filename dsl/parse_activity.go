@@ -130,6 +130,9 @@ func (c *compiler) activity(f *fields) *Activity {
 		a.Kind = &Empty{}
 	case "log":
 		a.Kind = &Log{}
+	case "opaque":
+		a.Kind = &Empty{}
+		c.errorf(f.at, "this activity is opaque: it is still to be written").Suggestion = "put the activities that belong here in its place, or empty"
 	}
 	return a
 }

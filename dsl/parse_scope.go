@@ -38,10 +38,12 @@ func (c *compiler) handler(role Role, f *fields, key string) *Activity {
 	return &Activity{Pos: f.pos(key), Label: key, Implicit: true, Kind: c.scope(role, c.body(f, key), nil)}
 }
 
-// listedHandler is handler for an entry of faultHandlers or eventHandlers, which is a map of its own.
+// listedHandler returns the scope of an entry of faultHandlers or eventHandlers, which is a map of its own.
 func (c *compiler) listedHandler(role Role, f *fields, key string) *Activity {
-	a := c.handler(role, f, key)
-	a.Pos, a.Label = f.at, headLabel(f)
+	a := &Activity{
+		Pos: f.at, Name: c.name(f.get("name"), "an event handler"), Description: description(f), Label: headLabel(f), Implicit: true,
+		Kind: c.scope(role, c.body(f, key), f),
+	}
 	c.written[a] = f
 	return a
 }

@@ -31,6 +31,10 @@ type Process struct {
 	Sheets map[string]*xmlfile.Sheet
 	// StartsByMessage is true if some activity has createInstance.
 	StartsByMessage bool
+	// StandardUndo turns off all that keeps an undo which WS-BPEL would drop.
+	StandardUndo bool
+	// SharedKeys lets several instances hold one correlation key.
+	SharedKeys bool
 
 	// Root is the process's own scope.
 	Root *Activity
@@ -49,6 +53,8 @@ type Operation struct {
 	Request bool
 	// Hold is how long a message waits for an instance to initiate its key.
 	Hold expr.Duration
+	// HoldsRequests is true if Hold is written, and so applies to a request too.
+	HoldsRequests bool
 	// ID and When are expressions over message; either may be nil.
 	ID, When *expr.Program
 	// Schema is nil if any message will do.

@@ -47,7 +47,7 @@ func (r *resolver) innerScopes(a *Activity, found *chain[*Activity]) {
 		switch {
 		case hasRole(child, FaultScope, CompensationScope, TerminationScope):
 			continue
-		case hasRole(child, WrittenScope, InvokeScope, IterationScope) && child.Name != "":
+		case hasRole(child, WrittenScope, InvokeScope, IterationScope, EventScope) && child.Name != "":
 			found.declare(child.Name, child)
 			if n := r.written[child].get("name"); n != nil && n.Text != child.Name {
 				found.declare(n.Text, child)

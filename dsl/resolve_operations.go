@@ -29,6 +29,7 @@ func (r *resolver) operations(n *source.Node) {
 		op.Request = f.isTrue("reply")
 		op.ID, op.When = r.program(f.get("id"), r.messageView()), r.program(f.get("when"), r.messageView())
 		op.Schema = schemas.read(f.get("schema"))
+		op.HoldsRequests = f.has("hold")
 		r.hold(op, f.get("hold"))
 	}
 }

@@ -1,27 +1,29 @@
 package dsl
 
+import "github.com/segno/segno/dsl/source"
+
 func (r *resolver) scope(a *Activity, s *Scope) {
-	// own is the map that has the scope's declarations, if it can have any.
-	var own *fields
-	if s.Role == ProcessScope || s.Role == WrittenScope {
-		own = r.written[a]
-		s.Timeout = r.duration(own.get("timeout"), "timeout")
-		s.Retry = r.retry(own, nil)
-	}
+	own := r.declarationsOf(a)
+	s.Timeout = r.duration(own.get("timeout"), "timeout")
+	s.Retry = r.retry(own, nil)
+	s.ExitOnStandardFault = r.exitOnStandardFault(a, own)
 	defer r.variables.open()()
 	defer r.visibleSets.open()()
 	defer r.exchanges.open()()
 
 	r.supply(a, s)
-	r.declareVariables(s, own.get("variables"))
 	if s.Role == EventScope {
-		r.into(s, r.written[a].get("into"))
+		r.eventInto(s, own)
 	}
+	r.declareVariables(s, own.get("variables"))
 	if s.Role != InvokeScope {
 		r.hoist(s, s.Body)
 	}
 	r.declareSets(s, own.get("correlationSets"))
 	r.declareExchanges(a, s, own)
+	if s.Role == EventScope {
+		r.eventInbound(a, s)
+	}
 
 	r.activity(s.Body)
 	for _, c := range s.Catches {
@@ -33,7 +35,6 @@ func (r *resolver) scope(a *Activity, s *Scope) {
 		}
 	}
 	for _, event := range s.OnEvents {
-		r.inbound(&event.Inbound, r.written[event.Do], false)
 		r.activity(event.Do)
 	}
 	for _, alarm := range s.OnAlarms {
@@ -45,7 +46,59 @@ func (r *resolver) scope(a *Activity, s *Scope) {
 	case ProcessScope:
 		s.Result = r.value(own.get("output"))
 	case IterationScope:
-		s.Result = r.value(r.written[a.Parent].get("collect"))
+		s.Result = r.value(own.get("collect"))
+	}
+}
+
+// declarationsOf returns the map that has a scope's declarations, if it can have any.
+func (c *compiler) declarationsOf(a *Activity) *fields {
+	switch {
+	case hasRole(a, IterationScope):
+		return c.written[a.Parent]
+	case hasRole(a, ProcessScope, WrittenScope, EventScope):
+		return c.written[a]
+	}
+	return nil
+}
+
+func (r *resolver) exitOnStandardFault(a *Activity, own *fields) bool {
+	if own.has("exitOnStandardFault") {
+		return own.isTrue("exitOnStandardFault")
+	}
+	for a = a.Parent; a != nil; a = a.Parent {
+		if around, ok := a.Kind.(*Scope); ok {
+			return around.ExitOnStandardFault
+		}
+	}
+	return false
+}
+
+// eventInto comes before the scope's variables, so that their initial values can read the message.
+func (r *resolver) eventInto(s *Scope, own *fields) {
+	switch declared := own.get("variables").Get(intoName(own)); {
+	case declared == nil:
+		r.into(s, own.get("into"))
+	case declared.Kind != source.Null:
+		r.errorf(declared.Pos, "%q gets the event's message, so it cannot have an initial value", intoName(own))
+	}
+}
+
+// eventInbound resolves the onEvent, if it is one, that a scope belongs to. It sees the scope's own declarations.
+func (r *resolver) eventInbound(a *Activity, s *Scope) {
+	for _, event := range a.Parent.Kind.(*Scope).OnEvents {
+		if event.Do != a {
+			continue
+		}
+		r.inbound(&event.Inbound, r.written[a], false)
+		uses := event.Correlations
+		event.Correlations = nil
+		for _, use := range uses {
+			if use.Set.Scope == s {
+				event.Own = append(event.Own, use)
+			} else {
+				event.Correlations = append(event.Correlations, use)
+			}
+		}
 	}
 }
 

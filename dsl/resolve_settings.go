@@ -18,6 +18,7 @@ func (r *resolver) settings(f *fields) {
 		Namespaces: r.process.Namespaces,
 		Zone:       r.process.Zone,
 	}
+	r.process.StandardUndo, r.process.SharedKeys = r.standardUndo(f.get("undo")), f.isTrue("sharedKeys")
 	r.constants(f.get("constants"))
 	r.partners(f.get("partners"))
 	r.operations(f.get("operations"))
@@ -35,6 +36,13 @@ func (r *resolver) language(n *source.Node) expr.Language {
 		return expr.LanguageXPath
 	}
 	return expr.LanguageExpr
+}
+
+func (r *resolver) standardUndo(n *source.Node) bool {
+	if n != nil && n.Text != "safe" && n.Text != "standard" {
+		r.errorf(n.Pos, "undo must be safe or standard, not %s", describe(n))
+	}
+	return n != nil && n.Text == "standard"
 }
 
 func (r *resolver) zone(n *source.Node) *time.Location {

@@ -112,7 +112,7 @@ func (r *resolver) declareVariables(s *Scope, n *source.Node) {
 		v.Name = r.variableName(e.Key, "a variable")
 		switch other := r.variables.lookup(v.Name); {
 		case v.Name == "":
-		case other != nil && s.Role == ProcessScope:
+		case other != nil && (s.Role == ProcessScope || other.scope == s):
 			r.errorf(v.Pos, "the variable %q is already declared: it is %s", v.Name, other.describe(v.Name)).Suggestion = "choose another name"
 		default:
 			r.declare(s, v, underVariables)

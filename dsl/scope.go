@@ -28,9 +28,11 @@ type Scope struct {
 	Isolated bool
 	// Entries are the links that enter an isolated scope, which waits for them before it takes its turn.
 	Entries []*Link
-	Final   bool
-	Timeout *expr.Template
-	Retry   *Retry
+	// ExitOnStandardFault is the value in force here, whether written or inherited.
+	ExitOnStandardFault bool
+	Final               bool
+	Timeout             *expr.Template
+	Retry               *Retry
 	// Result is the process's output or an iteration's collect.
 	Result *expr.Template
 }

@@ -120,7 +120,7 @@ func compensatesAll(part *dsl.Activity) bool {
 
 func (s *Step) endUndoOf(f *frame, cutShort bool) {
 	s.releaseKeys(f.undone)
-	f.undone.EndUndo(cutShort)
+	f.undone.EndUndo(cutShort && !s.in.process.StandardUndo)
 	f.undone.Release()
 	f.undone = nil
 }

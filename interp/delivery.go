@@ -147,7 +147,10 @@ func (s *Step) take(listeners []*frame, m *Message) bool {
 	var err error
 	if len(listeners) > 1 {
 		err = expr.Faultf(expr.AmbiguousReceive, "%d activities are waiting that would each take this %s", len(listeners), m.Operation)
-	} else if err = s.correlate(f.scope, inbound.Correlations, m.Body, m.Keys); errors.Is(err, errAsked) {
+	} else if err = s.mayInitiate(inbound.Own, m); err == nil {
+		err = s.correlate(f.scope, inbound.Correlations, m.Body, m.Keys)
+	}
+	if errors.Is(err, errAsked) {
 		return false
 	}
 	if m == s.in.starter {
@@ -159,7 +162,10 @@ func (s *Step) take(listeners []*frame, m *Message) bool {
 	switch {
 	case err != nil:
 	case def != nil:
-		err = receive(s.spawnEvent(owner, def.OnEvents[f.index].Do).own, inbound, m)
+		event := s.spawnEvent(owner, def.OnEvents[f.index].Do).own
+		if err = s.correlate(event, inbound.Own, m.Body, m.Keys); err == nil {
+			err = receive(event, inbound, m)
+		}
 	default:
 		if err = receive(f.scope, inbound, m); err == nil {
 			s.choose(owner, f.index)

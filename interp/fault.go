@@ -95,7 +95,7 @@ func (s *Step) propagate(f *frame, r *raised) {
 
 // dropsUndo foresees whether a frame's fault would leave a compensation handler and then reach no fault handler.
 func (s *Step) dropsUndo(f *frame, r *raised) bool {
-	if f.handlerAround() == nil {
+	if s.in.process.StandardUndo || f.handlerAround() == nil {
 		return false
 	}
 	left := false
@@ -108,6 +108,8 @@ func (s *Step) dropsUndo(f *frame, r *raised) bool {
 		case parent.scopeDef() == nil:
 		case parent.phase == catching && r.thrown && !left:
 			// To retry a throw would be useless. The scope will fail with this fault, and can be retried whole.
+			return false
+		case parent.phase == running && exitsOn(parent, r):
 			return false
 		case parent.phase == running:
 			if _, again, _ := s.scopeRetry(parent, r.fault); again {

@@ -193,7 +193,7 @@ func (s *Step) attemptSucceeded(f *frame, invoke *dsl.Invoke) error {
 
 // stopInvoke reports whether an invoke that is told to stop must first learn its outcome, to undo a success.
 func (s *Step) stopInvoke(f *frame) bool {
-	if f.phase == pausing || !f.parent.hasRole(dsl.InvokeScope) || f.parent.own.Def.Compensation == nil {
+	if s.in.process.StandardUndo || f.phase == pausing || !f.parent.hasRole(dsl.InvokeScope) || f.parent.own.Def.Compensation == nil {
 		s.rememberKey(f)
 		return false
 	}

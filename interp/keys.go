@@ -50,8 +50,26 @@ func (s *Step) keyOf(use dsl.Correlation, body expr.Value, known []correlation.K
 	return subject.Key(use.Set, use.Key)
 }
 
-// claim makes the instance hold a key for each set, unless another instance holds one of them.
-func (s *Step) claim(scope *scopes.Scope, sets []*dsl.CorrelationSet, keys []correlation.Key) error {
+// mayInitiate checks that a message can initiate the sets of an event's scope, before that scope is made.
+func (s *Step) mayInitiate(uses []dsl.Correlation, m *Message) error {
+	keys := make([]correlation.Key, len(uses))
+	for i, use := range uses {
+		if use.Mode == dsl.Match {
+			return notInitiated(use.Set)
+		}
+		var err error
+		if keys[i], err = s.keyOf(use, m.Body, m.Keys); err != nil {
+			return err
+		}
+	}
+	return s.mayClaim(keys)
+}
+
+// mayClaim checks that no other instance holds one of the keys.
+func (s *Step) mayClaim(keys []correlation.Key) error {
+	if s.in.process.SharedKeys {
+		return nil
+	}
 	var unknown []correlation.Key
 	for _, key := range keys {
 		taken, answered := s.taken[key]
@@ -65,6 +83,14 @@ func (s *Step) claim(scope *scopes.Scope, sets []*dsl.CorrelationSet, keys []cor
 	if unknown != nil {
 		s.Question = &Question{Keys: unknown}
 		return errAsked
+	}
+	return nil
+}
+
+// claim makes the instance hold a key for each set, unless another instance holds one of them.
+func (s *Step) claim(scope *scopes.Scope, sets []*dsl.CorrelationSet, keys []correlation.Key) error {
+	if err := s.mayClaim(keys); err != nil {
+		return err
 	}
 	for i, set := range sets {
 		scope.Declaring(set).PutKey(set, scopes.SetKey{Key: string(keys[i]), Held: true})

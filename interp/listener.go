@@ -93,7 +93,7 @@ func (f *frame) requiredKeys() (keys []correlation.Key, uninitiated *dsl.Correla
 func (f *frame) slot() slot {
 	inbound := f.inbound()
 	at := slot{operation: inbound.Operation.Name}
-	if len(inbound.Correlations) == 0 {
+	if len(inbound.Correlations)+len(inbound.Own) == 0 {
 		at.key = byAddress
 	}
 	innermost := 0
@@ -162,7 +162,7 @@ func (in *Instance) conflicts(f *frame) bool {
 	mine := f.inbound().Correlations
 	return slices.ContainsFunc(others, func(other *frame) bool {
 		theirs := other.inbound().Correlations
-		if other.filed != at || len(theirs) != len(mine) {
+		if other.filed != at || len(theirs) != len(mine) || len(f.inbound().Own)+len(other.inbound().Own) > 0 {
 			return false
 		}
 		for _, use := range mine {

@@ -120,7 +120,9 @@ func (s *Step) continueScope(f *frame, def *dsl.Scope) error {
 	if def.Role == dsl.FaultScope {
 		// The handler has had its say about the work of the body. Its own work stands in that one's place.
 		f.scope.Forget()
-		f.own.Install(s.in.nextSerial())
+		if !s.in.process.StandardUndo {
+			f.own.Install(s.in.nextSerial())
+		}
 	}
 	return s.completeScope(f, result)
 }

@@ -2,6 +2,7 @@ package interp
 
 import (
 	"errors"
+	"slices"
 	"time"
 
 	"github.com/segno/segno/dsl"
@@ -17,8 +18,25 @@ func (s *Step) raiseIn(f *frame, err error) {
 
 // faultScope stops a scope's work. The fault is handled once all of that has left.
 func (s *Step) faultScope(f *frame, r *raised) {
+	if exitsOn(f, r) {
+		s.end(Exited, nil)
+		return
+	}
 	f.fault = r
 	s.drain(f, faulting)
+}
+
+// exitsOn reports whether a fault ends the instance as it reaches a running scope.
+func exitsOn(f *frame, r *raised) bool {
+	return f.own.Def.ExitOnStandardFault && r.fault.Name != expr.JoinFailure && slices.Contains(standardFaults, r.fault.Name)
+}
+
+// standardFaults are those that WS-BPEL defines.
+var standardFaults = []string{
+	"ambiguousReceive", "completionConditionFailure", "conflictingReceive", "conflictingRequest", "correlationViolation",
+	"invalidBranchCondition", "invalidExpressionValue", "invalidVariables", "joinFailure", "mismatchedAssignmentFailure",
+	"missingReply", "missingRequest", "scopeInitializationFailure", "selectionFailure", "subLanguageExecutionFault",
+	"uninitializedPartnerRole", "uninitializedVariable", "unsupportedReference", "xsltInvalidSource", "xsltStylesheetNotFound",
 }
 
 func (s *Step) drain(f *frame, then phase) {
@@ -34,7 +52,7 @@ func (s *Step) afterDrain(f *frame, def *dsl.Scope) {
 		s.revokeLinks(f)
 	}
 	switch {
-	case def.Role == dsl.InvokeScope && def.Compensation != nil && callSucceeded(f.own):
+	case def.Role == dsl.InvokeScope && def.Compensation != nil && callSucceeded(f.own) && !s.in.process.StandardUndo:
 		s.revertCall(f, def)
 	case f.phase == terminating && def.Termination == nil && leavesUndo(def):
 		f.own.InstallStopped()
@@ -134,7 +152,7 @@ func (s *Step) afterHandler(f *frame, def *dsl.Scope) error {
 // failScope passes a fault on. If it is a mishap in a handler that was to undo the scope's work, what is
 // not yet undone goes to the scope around; the process, having none, undoes it itself.
 func (s *Step) failScope(f *frame, def *dsl.Scope, r *raised) error {
-	mishap := r == f.escaped && r.mishap()
+	mishap := r == f.escaped && r.mishap() && !s.in.process.StandardUndo
 	if mishap && f.phase == cleaning && compensatesAll(def.Termination) {
 		f.own.Owe()
 	}
@@ -159,7 +177,7 @@ func (s *Step) failScope(f *frame, def *dsl.Scope, r *raised) error {
 // passOnUndos leaves what a scope that met a fault has to undo to the scope around it.
 func (s *Step) passOnUndos(f *frame, def *dsl.Scope) {
 	switch {
-	case !leavesUndo(def):
+	case !leavesUndo(def) || s.in.process.StandardUndo:
 	case f.stopping:
 		f.own.InstallStopped()
 	default:

@@ -18,8 +18,8 @@ func (s *Step) stop(f *frame) {
 			return
 		}
 	case f.job == undoing:
-		// A compensation handler that has started runs to its end.
-		if f.first != nil && f.first.job == undoing {
+		// A compensation handler that has started runs to its end, though WS-BPEL stops one that a compensate started.
+		if f.first != nil && (f.first.job == undoing || s.in.process.StandardUndo && f.index != onlyStopped) {
 			s.stop(f.first)
 		}
 		if f.undone != nil {

@@ -6,7 +6,7 @@ namespaces:
   "a:b": urn:a   # error: prefix
   po:   # error: URI
 partner: {p: , a.b: }   # error: did you mean "partners" && cannot have a dot
-compensationHandler: [empty]   # error: an invoke or a scope
+compensationHandler: [empty]   # error: an invoke, a forEach, a scope
 terminationHandler: [empty]   # error: a scope
 timeout: 1h   # error: a scope
 colour: red   # error: whose keys are

@@ -8,6 +8,9 @@ constants:
   double: ${limit * 2}
   days: 2
 timeZone: UTC
+undo: safe
+sharedKeys: false
+exitOnStandardFault: false
 suppressJoinFailure: false
 operations:
   place:
