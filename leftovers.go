@@ -38,7 +38,7 @@ func (b *batch) queueNextLeftover(l leftover) error {
 func (b *batch) rerouteLeftovers() error {
 	for len(b.leftovers) > 0 {
 		l := b.leftovers.Pop()
-		holder, err := b.tx.Holder(l.process, l.key)
+		holder, err := b.tx.Holder(l.process, l.key, 0)
 		if err != nil {
 			return err
 		}
@@ -84,9 +84,13 @@ func (b *batch) expireNext() error {
 	switch {
 	case err != nil:
 		return err
-	case holder == nil:
-		return b.bury(&m, expr.Faultf(correlation.NoInstance, "no instance initiated the key of %s while the message was held", m.Operation))
+	case holder != nil:
+		m.Instance, m.Expires = holder.row.ID, time.Time{}
+		return b.tx.PutMessage(m)
 	}
-	m.Instance, m.Expires = holder.row.ID, time.Time{}
-	return b.tx.PutMessage(m)
+	reason := expr.Faultf(correlation.NoInstance, "no instance initiated the key of %s while the message was held", m.Operation)
+	if m.Request {
+		return b.refuse(&m, reason)
+	}
+	return b.bury(&m, reason)
 }

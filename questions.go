@@ -38,7 +38,7 @@ func (b *batch) answerQuestions(a *active, s *interp.Step) (err error) {
 func (q *inquiry) answerKeys() error {
 	taken := make([]bool, len(q.step.Question.Keys))
 	for i, key := range q.step.Question.Keys {
-		holder, err := q.tx.Holder(q.asker.row.Process, string(key))
+		holder, err := q.tx.Holder(q.asker.row.Process, string(key), 0)
 		if err != nil {
 			return err
 		}

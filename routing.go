@@ -82,6 +82,8 @@ func (b *batch) holderOf(m *store.Message) (_ *active, err error) {
 	}
 	if d := b.catalog.versions[a.row.Version]; d != nil && d.Operations[m.Operation] == nil {
 		return nil, nil
+	} else if d != nil && d.SharedKeys && m.Address == "" {
+		return b.amongSharers(m, a, d)
 	}
 	return a, nil
 }
@@ -90,7 +92,7 @@ func (b *batch) holderOf(m *store.Message) (_ *active, err error) {
 // among those that count, or 0.
 func (b *batch) oldestHolder(m *store.Message, counts func(int64, correlation.Key) bool) (oldest int64, _ error) {
 	for _, key := range convertKeys[correlation.Key](m.Keys) {
-		id, err := b.tx.Holder(m.Process, string(key))
+		id, err := b.tx.Holder(m.Process, string(key), 0)
 		if err != nil {
 			return 0, err
 		}

@@ -150,8 +150,8 @@ func (f faultyTx) NextWake() (store.Instance, error) {
 	return look(f.store, "NextWake", f.tx.NextWake)
 }
 
-func (f faultyTx) Holder(process, key string) (int64, error) {
-	return look(f.store, "Holder", func() (int64, error) { return f.tx.Holder(process, key) })
+func (f faultyTx) Holder(process, key string, after int64) (int64, error) {
+	return look(f.store, "Holder", func() (int64, error) { return f.tx.Holder(process, key, after) })
 }
 
 func (f faultyTx) NextHeld(process, key, operation string, after int64) (store.Message, error) {

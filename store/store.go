@@ -71,10 +71,10 @@ type Tx interface {
 	// NextWake returns the instance with the earliest Wake, then the lowest WakeOrder, then the lowest id.
 	NextWake() (Instance, error)
 
-	// PutKey records that an instance of a process holds a key, which no other does, or that it once did.
+	// PutKey records that an instance of a process holds a key, or that it once did.
 	PutKey(process string, instance int64, key Key) error
-	// Holder returns the instance that holds a key.
-	Holder(process, key string) (int64, error)
+	// Holder returns the instance with the lowest id above after that holds a key.
+	Holder(process, key string, after int64) (int64, error)
 
 	// PutMessage adds or replaces a message. Its Process, Operation, Body and Identities never change.
 	PutMessage(Message) error

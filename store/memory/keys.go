@@ -21,10 +21,8 @@ func (t *tables) setKey(process string, instance int64, key store.Key, present b
 
 func (t *tables) changeKey(process string, instance int64, key store.Key, present bool) {
 	held, existed := t.keys[instance][key.Key]
-	if key.Held {
-		t.holders[name{process, key.Key}] = instance
-	} else if held {
-		delete(t.holders, name{process, key.Key})
+	if key.Held != held {
+		index(t.holders, name{process, key.Key}, instance, key.Held)
 	}
 	if present != existed {
 		index(t.keyed, key.Key, instance, present)
@@ -40,8 +38,11 @@ func (t *tables) changeKey(process string, instance int64, key store.Key, presen
 	}
 }
 
-func (t *tables) Holder(process, key string) (int64, error) {
-	return t.holders[name{process, key}], nil
+func (t *tables) Holder(process, key string, after int64) (int64, error) {
+	if holders := t.holders[name{process, key}].after(after); len(holders) > 0 {
+		return holders[0], nil
+	}
+	return 0, nil
 }
 
 func (t *tables) Keys(instance int64) ([]store.Key, error) {

@@ -24,7 +24,7 @@ type tables struct {
 	wakes       timeline
 	counts      map[store.Count]int
 	callers     map[string]ids
-	holders     map[name]int64
+	holders     map[name]ids
 	// keys has each instance's keys, true while it holds them, and keyed each key's instances.
 	keys  map[int64]map[string]bool
 	keyed map[string]ids
@@ -50,7 +50,7 @@ type name struct{ process, name string }
 func New() *Store {
 	return &Store{tables: tables{
 		instances: map[int64]*instance{}, counts: map[store.Count]int{}, callers: map[string]ids{},
-		holders: map[name]int64{}, keys: map[int64]map[string]bool{}, keyed: map[string]ids{},
+		holders: map[name]ids{}, keys: map[int64]map[string]bool{}, keyed: map[string]ids{},
 		versions: map[string]store.Version{}, latest: map[string]string{}, marks: map[string]string{},
 		messages: map[int64]store.Message{}, held: map[mailbox]ids{}, heldCounts: map[name]int{}, originals: map[name]ids{},
 	}}

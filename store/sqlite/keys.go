@@ -46,8 +46,8 @@ func (c *conn) refileKeys(process string, instance, to int64, ended bool) {
 
 const nextKeyed = `SELECT instance FROM keys WHERE key = ? AND class = ? AND instance > ? ORDER BY instance LIMIT 1`
 
-func (c *conn) Holder(process, key string) (int64, error) {
-	holder := c.number(nextKeyed, abridged(key), c.findClass(class{kind: ofHeldKeys, process: process}), 0)
+func (c *conn) Holder(process, key string, after int64) (int64, error) {
+	holder := c.number(nextKeyed, abridged(key), c.findClass(class{kind: ofHeldKeys, process: process}), after)
 	return holder, c.err
 }
 

@@ -42,7 +42,7 @@ func play(tx store.Tx, r *rand.Rand) (results []any) {
 		case 1:
 			note(nil, tx.PutVersion(store.Version{Hash: key, Process: process, Files: data()}))
 		case 2, 3, 4:
-			if holder, _ := tx.Holder(process, key); missing == nil {
+			if holder, _ := tx.Holder(process, key, 0); missing == nil {
 				note(nil, tx.PutKey(process, id, store.Key{Key: key, Held: (holder == 0 || holder == id) && r.IntN(2) == 0}))
 			}
 		case 5, 6, 7:
@@ -72,7 +72,7 @@ func play(tx store.Tx, r *rand.Rand) (results []any) {
 		note(tx.Version(key))
 		note(tx.Latest(process))
 		note(tx.NextWake())
-		note(tx.Holder(process, key))
+		note(tx.Holder(process, key, 0))
 		note(tx.NextHeld(process, key, pick(r, "", operation), after))
 		note(tx.NextExpiry())
 		note(tx.Original(process, key))
@@ -184,7 +184,7 @@ func TestWorkDoesNotGrowWithTheStore(t *testing.T) {
 			of("CountHeld")(tx.CountHeld("common", "often"))
 			of("NextWake")(tx.NextWake())
 			of("NextExpiry")(tx.NextExpiry())
-			of("Holder")(tx.Holder("common", "reused"))
+			of("Holder")(tx.Holder("common", "reused", 0))
 			of("Original")(tx.Original("common", "same"))
 			_, _, err := tx.LastIDs()
 			of("LastIDs")(nil, err)

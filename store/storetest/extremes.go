@@ -38,7 +38,7 @@ func anyBytes(s suite) {
 			for _, q := range []store.InstanceQuery{{Process: t}, {Status: t}, {Calling: t}, {Keys: []string{t}, Limit: 1}} {
 				s.want([]store.Instance{instance(id, t)})(tx.Instances(q))
 			}
-			s.want(id)(tx.Holder(t, t))
+			s.want(id)(tx.Holder(t, t, 0))
 			s.want(message(id, t))(tx.NextHeld("p", t, "", 0))
 			s.want(message(id, t))(tx.NextHeld("p", "", t, 0))
 			s.want(message(id, t))(tx.Original("p", t))
