@@ -25,7 +25,7 @@ func (s *switchboard) start(o *outgoing) {
 		return
 	}
 	if o.call.At != "" && t.fixed {
-		o.outcome = o.failure(expr.Faultf(expr.Rejected, "%s cannot be called at another address: only an http binding takes at", o.name()))
+		o.outcome = o.failure(expr.Faultf(expr.Rejected, "%s cannot be called at another address: only an http or a soap binding can be", o.name()))
 		s.expect(o, now)
 		return
 	}

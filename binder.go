@@ -57,20 +57,28 @@ func (b *binder) bind(d *deployment) error {
 	return errors.Join(errs...)
 }
 
-func (b *binder) target(d *deployment, p *dsl.Partner, operation string) target {
-	t := target{lane: laneKey{partner: p.Name}, limit: b.config.Limits.Concurrency}
-	binding := b.bindings[p.Name]
+// bindingOf returns a partner's binding, or nil, and the lane of its calls.
+func (b *binder) bindingOf(d *deployment, p *dsl.Partner) (*dsl.Binding, laneKey) {
+	lane := laneKey{partner: p.Name}
 	if own := b.bindings[d.Name+"/"+p.Name]; own != nil {
-		binding, t.lane.file = own, own.Pos.File
+		lane.file = own.Pos.File
+		return own, lane
 	}
-	if binding == nil {
-		if binding = p.Binding; b.catalog.current[d.Name] != nil && b.catalog.current[d.Name].Partners[p.Name] != nil {
-			binding = b.catalog.current[d.Name].Partners[p.Name].Binding
-		}
-		if binding != nil {
-			t.lane.process = d.Name
-		}
+	if shared := b.bindings[p.Name]; shared != nil {
+		return shared, lane
 	}
+	if current := b.catalog.current[d.Name]; current != nil && current.Partners[p.Name] != nil {
+		p = current.Partners[p.Name]
+	}
+	if p.Binding != nil {
+		lane.process = d.Name
+	}
+	return p.Binding, lane
+}
+
+func (b *binder) target(d *deployment, p *dsl.Partner, operation string) target {
+	binding, lane := b.bindingOf(d, p)
+	t := target{lane: lane, limit: b.config.Limits.Concurrency}
 	if binding != nil {
 		t.limit = cmp.Or(binding.Concurrency, t.limit)
 	}
@@ -95,6 +103,8 @@ func (b *binder) bindTo(t *target, binding *dsl.Binding, d *deployment, of opera
 		return
 	case *dsl.HTTPBinding:
 		t.unbound = misspeltOperation(b, binding, settings.Operations, of)
+	case *dsl.SOAPBinding:
+		t.unbound = misspeltOperation(b, binding, settings.HTTP.Operations, of)
 	case dsl.MockBinding:
 		t.unbound = misspeltOperation(b, binding, settings, of)
 	default:

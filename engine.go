@@ -47,7 +47,10 @@ type Config struct {
 	Bindings Bindings
 	// Drivers build the kinds of binding whose libraries this package does not link, such as nats.
 	Drivers []bindings.Driver
-	Limits  Limits
+	// PublicURL is where partners reach the server in front of this engine, such as https://flows.example.com.
+	// The addresses of the processes' services start with it.
+	PublicURL string
+	Limits    Limits
 	// XML validates against XML Schemas and runs stylesheets. If nil, it is xmllint and xsltproc.
 	XML xmltool.Tools
 	// Retain is how long ended instances, and messages that are neither held nor dead, are kept. Zero is for ever.
@@ -132,6 +135,9 @@ func New(config Config) (*Engine, error) {
 	if config.Store == nil {
 		return nil, errors.New(`segno: Config.Store is required: sqlite.Open("segno.db"), or memory.New() to keep nothing`)
 	}
+	if err := CheckPublicURL(config.PublicURL); err != nil {
+		return nil, fmt.Errorf("segno: Config.PublicURL %w", err)
+	}
 	e := &Engine{config: config.withDefaults(), inbox: inbox{signal: make(chan struct{}, 1)}, stopped: make(chan struct{})}
 	e.tracer = e.config.TracerProvider.Tracer("github.com/segno/segno")
 	var err error
@@ -157,6 +163,7 @@ func (c Config) withDefaults() Config {
 	if c.XML == nil {
 		c.XML = xmltool.Programs{}
 	}
+	c.PublicURL = strings.TrimRight(c.PublicURL, "/")
 	c.Limits, c.Logger = c.Limits.OrDefaults(), cmp.Or(c.Logger, slog.Default())
 	if c.Now == nil {
 		c.Now = time.Now

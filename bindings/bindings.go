@@ -42,6 +42,8 @@ func build(b *dsl.Binding, site Site) (partner.Partner, error) {
 		return Mock(settings, site.Zone), nil
 	case *dsl.HTTPBinding:
 		return buildHTTP(b, settings, site)
+	case *dsl.SOAPBinding:
+		return buildSOAP(b, settings, site)
 	case *dsl.ExecBinding:
 		return buildExec(b, settings, site)
 	case *dsl.FileBinding:

@@ -11,16 +11,15 @@ import (
 
 	"github.com/segno/segno/dsl"
 	"github.com/segno/segno/expr"
-	"github.com/segno/segno/partner"
 	"github.com/segno/segno/partner/http"
 	"github.com/segno/segno/partner/secret"
 )
 
-func buildHTTP(b *dsl.Binding, settings *dsl.HTTPBinding, site Site) (partner.Partner, error) {
+func buildHTTP(b *dsl.Binding, settings *dsl.HTTPBinding, site Site) (*http.Partner, error) {
 	f := &filling{env: secret.Lookup(site.Getenv)}
 	config := http.Config{
 		URL: f.keep(ExpandURL(settings.URL, f.env)), Options: f.httpOptions(settings.HTTPOptions), Operations: map[string]http.Operation{},
-		OAuth2: f.oauth2(settings.OAuth2), Concurrency: b.Concurrency, Secrets: f.env,
+		NoURL: settings.URL == "", OAuth2: f.oauth2(settings.OAuth2), Concurrency: b.Concurrency, Secrets: f.env,
 	}
 	for _, name := range slices.Sorted(maps.Keys(settings.Operations)) {
 		o := settings.Operations[name]

@@ -39,11 +39,10 @@ type connector struct {
 }
 
 var (
-	bindingKinds = []connector{httpBinding, mockBinding, execBinding, fileBinding, natsBinding, processBinding}
+	bindingKinds = []connector{httpBinding, mockBinding, execBinding, fileBinding, natsBinding, processBinding, soapBinding}
 	bindingKeys  = object{"concurrency": object{"type": "integer", "minimum": 1, "description": "The most calls in flight at once (64)."}}
 
 	// These keys are set aside, and are refused by name.
-	reservedBindingKinds = []string{"soap"}
 	reservedBindingsKeys = []string{"people"}
 )
 
@@ -98,11 +97,9 @@ func ReadBinding(f *source.File, n *source.Node, c *expr.Context) *Binding {
 		f.Errorf(n.Pos, "a binding must be a map, such as {http: URL} or {mock: ANSWERS}, not %s", n.Kind)
 		return nil
 	}
-	for _, entry := range n.Entries {
-		if slices.Contains(reservedBindingKinds, entry.Key.Text) {
-			f.Errorf(entry.Key.Pos, "the %s binding is not supported by this version", entry.Key.Text)
-			return nil
-		}
+	if portType := n.Get("portType"); portType != nil {
+		f.Errorf(portType.Pos, "portType belongs to the partner in the process's own file, and stays when another binding is given")
+		return nil
 	}
 	kind := chooseConnector(f, n, "binding", bindingKinds, bindingKeys)
 	if kind == nil {
@@ -147,11 +144,21 @@ func chooseConnector(f *source.File, n *source.Node, what string, kinds []connec
 }
 
 // BindingSchema returns the JSON Schema of one binding. It has no references, so it can be embedded anywhere.
-func BindingSchema() map[string]any {
+func BindingSchema() map[string]any { return bindingSchema(nil) }
+
+// partnerSchema is that of a partner in a process: a binding, a port type, or both.
+func partnerSchema() object {
+	own := object{"portType": object{"type": "string", "description": "The WSDL port type that the partner offers."}}
+	alone := object{"type": "object", "required": []any{"portType"}, "additionalProperties": false, "properties": own}
+	return object{"anyOf": []any{bindingSchema(own), alone}}
+}
+
+func bindingSchema(further object) object {
 	var kinds []any
 	for _, kind := range bindingKinds {
 		properties := maps.Clone(kind.keys)
 		maps.Copy(properties, bindingKeys)
+		maps.Copy(properties, further)
 		kinds = append(kinds, object{"required": []any{kind.name}, "additionalProperties": false, "properties": properties})
 	}
 	return object{"type": "object", "description": "Where a partner is.", "oneOf": kinds}

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/segno/segno/expr"
+	"github.com/segno/segno/expr/xmltree"
 )
 
 // Call is one attempt of an invoke.
@@ -15,6 +16,11 @@ type Call struct {
 	Message            expr.Value
 	// At is the address that the process picked, if it did. It may have come from anybody.
 	At string
+	// Endpoint is the endpoint reference that the process assigned to the partner, if it did. At has its
+	// address, unless that is the binding's own.
+	Endpoint *xmltree.Node
+	// ReplyTo is the address of the process's service with the partner's name, if it has one.
+	ReplyTo string
 	// Key is the idempotency key: the same for every attempt of this invoke, and for no other call.
 	Key string
 	// Attempt counts from 1.

@@ -13,6 +13,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/segno/segno"
 	"github.com/segno/segno/internal/service"
 	"github.com/segno/segno/internal/survey"
 )
@@ -24,6 +25,7 @@ const (
 
 type serveFlags struct {
 	store, listen, bind string
+	publicURL           string
 	retain, drain       duration
 	logFormat, logLevel oneOf
 	limits              limits
@@ -58,6 +60,7 @@ then present. SEGNO_SEND_TOKEN admits to sending messages, and nothing else.`,
 	flags := cmd.Flags()
 	flags.StringVar(&f.store, "store", defaultStore, "keep instances in this SQLite `FILE`, or in \"memory\"")
 	flags.StringVar(&f.listen, "listen", defaultAddress, "listen on `HOST:PORT`; port 0 takes a free one")
+	flags.StringVar(&f.publicURL, "public-url", "", "tell SOAP partners to call back at `URL` (default where it listens)")
 	flags.StringVar(&f.bind, "bind", "", "read bindings from `FILE` (default bindings.yaml beside each process)")
 	flags.Var(&f.retain, "retain", "how long to keep ended instances; 0 keeps all")
 	flags.Var(&f.drain, "drain", "how long to wait for calls in flight when stopping")
@@ -75,6 +78,9 @@ func (f *serveFlags) serve(ctx context.Context, c *console, paths []string) erro
 	if f.store == "" {
 		return usagef("--store needs the name of a file, or memory")
 	}
+	if err := segno.CheckPublicURL(f.publicURL); err != nil {
+		return usagef("--public-url %v", err)
+	}
 	log := f.logger(c)
 	reload := make(chan os.Signal, 1)
 	signal.Notify(reload, syscall.SIGHUP)
@@ -84,7 +90,7 @@ func (f *serveFlags) serve(ctx context.Context, c *console, paths []string) erro
 	)
 	err := service.Run(ctx, service.Config{
 		Load:  func() (survey.Deployment, error) { return survey.Deploy(paths, f.bind, f.limits.files) },
-		Store: f.store, Listen: f.listen, Token: token("SEGNO_TOKEN"), SendToken: token("SEGNO_SEND_TOKEN"),
+		Store: f.store, Listen: f.listen, PublicURL: f.publicURL, Token: token("SEGNO_TOKEN"), SendToken: token("SEGNO_SEND_TOKEN"),
 		Retain: f.retain.length, Drain: f.drain.length, Limits: f.limits.engine, Logger: log, Version: moduleVersion(),
 	}, reload, stop)
 	if report, ok := errors.AsType[survey.Report](err); ok {

@@ -22,8 +22,10 @@ type Config struct {
 	// Load reads the processes and bindings, at the start and at each reload.
 	Load func() (survey.Deployment, error)
 	// Store is the name of a SQLite file, or "memory".
-	Store            string
-	Listen           string
+	Store  string
+	Listen string
+	// PublicURL is where partners reach the server. If it is empty, that is where it listens.
+	PublicURL        string
 	Token, SendToken string
 	Retain           time.Duration
 	// Drain bounds the wait for the calls in flight, when stopping.
@@ -74,7 +76,7 @@ func (c Config) run(ctx context.Context, address *net.TCPAddr, deployment survey
 	metrics := server.NewMetrics()
 	engine, err := segno.New(segno.Config{
 		Processes: deployment.Processes, Bindings: deployment.Bindings, Store: db, Limits: c.Limits, Retain: c.Retain,
-		Logger: c.Logger, Meter: metrics, TracerProvider: tracing, Drivers: sources.Drivers,
+		Logger: c.Logger, Meter: metrics, TracerProvider: tracing, Drivers: sources.Drivers, PublicURL: c.publicURL(listener.Addr().(*net.TCPAddr)),
 	})
 	if err != nil {
 		return aboutStore(c.Store, err)

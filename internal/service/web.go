@@ -1,13 +1,16 @@
 package service
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"log/slog"
 	"net"
 	"net/http"
+	"os"
 	"slices"
+	"strconv"
 	"time"
 )
 
@@ -35,6 +38,19 @@ func (c Config) address() (*net.TCPAddr, error) {
 		return nil, errors.New("SEGNO_SEND_TOKEN is the same as SEGNO_TOKEN, so whoever may send could do everything; give it a secret of its own")
 	}
 	return address, nil
+}
+
+// publicURL names the machine if the server listens on all of its addresses, which no partner could call.
+func (c Config) publicURL(listening *net.TCPAddr) string {
+	if c.PublicURL != "" {
+		return c.PublicURL
+	}
+	host := listening.IP.String()
+	if listening.IP.IsUnspecified() {
+		name, _ := os.Hostname()
+		host = cmp.Or(name, "localhost")
+	}
+	return "http://" + net.JoinHostPort(host, strconv.Itoa(listening.Port))
 }
 
 func listen(address *net.TCPAddr) (net.Listener, error) {

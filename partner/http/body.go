@@ -65,8 +65,12 @@ func parseBody(contentType string, body []byte) (expr.Value, error) {
 	if (isJSON || isXML) && len(bytes.TrimSpace(body)) == 0 {
 		return nil, nil
 	}
-	if isXML && label == "" {
-		return element(xmltree.Parse(body))
+	if isXML {
+		root, err := parseXML(body, label)
+		if err != nil {
+			return nil, err
+		}
+		return root, nil
 	}
 	text, err := decode(body, label)
 	switch {
@@ -78,13 +82,19 @@ func parseBody(contentType string, body []byte) (expr.Value, error) {
 			return nil, fmt.Errorf("it is not valid JSON: %w", err)
 		}
 		return value, nil
-	case isXML:
-		return element(xmltree.ParseText(string(text)))
 	}
 	return string(text), nil
 }
 
-func element(root *xmltree.Node, err error) (expr.Value, error) {
+// parseXML reads a body in a charset or, with none, in the one that it declares.
+func parseXML(body []byte, label string) (root *xmltree.Node, err error) {
+	if label == "" {
+		root, err = xmltree.Parse(body)
+	} else if body, err = decode(body, label); err != nil {
+		return nil, err
+	} else {
+		root, err = xmltree.ParseText(string(body))
+	}
 	if err != nil {
 		return nil, fmt.Errorf("it is not valid XML: %w", err)
 	}

@@ -9,6 +9,8 @@ import (
 type Config struct {
 	// URL is the base. Its query, and its user and password as Basic authorization, are among its credentials.
 	URL string
+	// NoURL is true for a partner that has no base, and is called only at what Allow lists.
+	NoURL bool
 	Options
 	// Operations has those that are other than a POST to URL/OPERATION with the Options above.
 	Operations map[string]Operation

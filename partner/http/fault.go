@@ -32,10 +32,7 @@ func (x *exchange) refusal(response *http.Response, raw []byte) error {
 	named, _ := fields["fault"].(string)
 
 	status := response.StatusCode
-	message := answered(x.name(), status)
-	if x.notFollowed != "" {
-		message += "; the redirect was not followed, because " + x.notFollowed
-	}
+	message := x.refused(status)
 	if said, _ := fields["message"].(string); said != "" && named != "" {
 		message = said
 	} else if said != "" {
@@ -51,6 +48,13 @@ func (x *exchange) refusal(response *http.Response, raw []byte) error {
 		faultName = expr.Text(x.secrets.RedactAnswer(named))
 	}
 	return x.withRetryAfter(x.fault(faultName, message, response, body), response)
+}
+
+func (x *exchange) refused(status int) string {
+	if x.notFollowed != "" {
+		return answered(x.name(), status) + "; the redirect was not followed, because " + x.notFollowed
+	}
+	return answered(x.name(), status)
 }
 
 func failedBody(response *http.Response, raw []byte) expr.Value {

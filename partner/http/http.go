@@ -38,7 +38,9 @@ type Partner struct {
 // New returns a partner, without connecting to it. No error repeats a URL or a header's value.
 func New(c Config) (*Partner, error) {
 	base, ok := parseURL(c.URL)
-	if !ok {
+	if c.NoURL {
+		base = &url.URL{} // an origin that nothing has
+	} else if !ok {
 		return nil, errors.New("the URL is not valid: it must be http:// or https:// and a host, such as http://localhost:9001")
 	}
 	p := &Partner{base: base, secrets: c.Secrets}
@@ -86,12 +88,18 @@ type exchange struct {
 	authorized bool
 	// notFollowed says why the response is a redirect, if it is.
 	notFollowed string
+	// carried is true if the body names the operation, so that the URL does not.
+	carried bool
+}
+
+func (p *Partner) exchange(call partner.Call) *exchange {
+	return &exchange{Partner: p, call: call, operation: cmp.Or(p.operations[call.Operation], p.plain), secrets: p.secrets}
 }
 
 // Call sends the message and reads the answer. The error is a fault, unless ctx was cancelled.
 func (p *Partner) Call(ctx context.Context, call partner.Call) (expr.Value, error) {
-	x := &exchange{Partner: p, call: call, operation: cmp.Or(p.operations[call.Operation], p.plain), secrets: p.secrets}
-	r, err := x.request(ctx)
+	x := p.exchange(call)
+	r, err := x.request(ctx, x.fill)
 	if err != nil {
 		return nil, err
 	}
@@ -105,12 +113,17 @@ func (p *Partner) Call(ctx context.Context, call partner.Call) (expr.Value, erro
 		// The status is the outcome, even if the body is too large or breaks off.
 		return nil, x.refusal(response, body)
 	}
+	return x.answer(ctx, response, body, err, func() (expr.Value, error) { return parseBody(response.Header.Get("Content-Type"), body) })
+}
+
+// answer is the outcome of a 2xx response, given what readBody returned and how to make a value of it.
+func (x *exchange) answer(ctx context.Context, response *http.Response, body []byte, err error, read func() (expr.Value, error)) (expr.Value, error) {
 	if err != nil && !errors.Is(err, errUnreadable) {
 		return nil, x.noAnswer(ctx, x.name(), x.last, err)
 	}
 	var value expr.Value
 	if err == nil {
-		value, err = parseBody(response.Header.Get("Content-Type"), body)
+		value, err = read()
 	}
 	if err != nil {
 		return nil, x.fault(expr.InvalidMessage, fmt.Sprintf("the answer of %s: %v", x.name(), err), response, looseText(body))

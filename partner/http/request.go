@@ -39,12 +39,12 @@ func (r *request) headerFor(authorized bool, authorization string) http.Header {
 }
 
 // request returns the request of the call, or the fault for which none is made.
-func (x *exchange) request(ctx context.Context) (*request, error) {
+func (x *exchange) request(ctx context.Context, fill func(*request) error) (*request, error) {
 	r := &request{method: x.operation.Method, header: http.Header{"User-Agent": {"segno"}}, private: http.Header{}}
 	if err := x.address(r); err != nil {
 		return nil, err
 	}
-	if err := x.fill(r); err != nil {
+	if err := fill(r); err != nil {
 		fault := expr.AsFault(err, expr.InvalidMessage)
 		return nil, expr.Faultf(fault.Name, "%s cannot take the message: %s", x.name(), fault.Message)
 	}
@@ -60,7 +60,7 @@ func (x *exchange) address(r *request) error {
 	if x.call.At == "" {
 		base := *x.base
 		r.url, r.place = &base, x.places[0]
-		if x.operation.Path != nil {
+		if x.operation.Path != nil || x.carried {
 			return nil
 		}
 		if isDots(x.call.Operation) {
@@ -78,6 +78,9 @@ func (x *exchange) address(r *request) error {
 	}
 	shown := x.secrets.Redact((&url.URL{Scheme: at.Scheme, Host: at.Host, Path: at.Path, RawPath: at.RawPath}).String())
 	switch r.url, r.place = x.locate(at); {
+	case r.place == nil && x.carried:
+		return expr.Faultf(expr.Rejected, "%s was not called: %.200s is neither in the binding's origin nor under its allow; to allow it, give the binding of %s allow: [%.200q]",
+			x.name(), shown, x.call.Partner, x.secrets.Redact(at.Scheme+"://"+at.Host))
 	case r.place == nil:
 		return expr.Faultf(expr.Rejected, "%s was not called: %.200s is neither in the binding's origin nor under its allow", x.name(), shown)
 	case r.place.credentials:
@@ -127,7 +130,7 @@ func (x *exchange) fill(r *request) error {
 	if err != nil {
 		return err
 	}
-	return r.setHeaders(o.Headers, expr.Variables{Values: map[string]expr.Value{"message": m.whole}, Time: x.call.Time})
+	return x.setHeaders(r)
 }
 
 func (r *request) setBody(message expr.Value, encoding Encoding, limit int) error {
@@ -201,8 +204,9 @@ func pairName(pair string) string {
 	return name
 }
 
-func (r *request) setHeaders(headers []Header, env expr.Env) error {
-	for _, h := range headers {
+func (x *exchange) setHeaders(r *request) error {
+	env := expr.Variables{Values: map[string]expr.Value{"message": x.call.Message}, Time: x.call.Time}
+	for _, h := range x.operation.Headers {
 		value, given, err := h.value(env)
 		if err != nil {
 			fault := expr.AsFault(err, expr.InvalidMessage)
