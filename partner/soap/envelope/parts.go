@@ -90,9 +90,9 @@ func (p Part) read(n *xmltree.Node, at int) (expr.Value, *Fault) {
 
 // accessor returns the element for a part with a type: in no namespace, and named like the part.
 func (p Part) accessor(value expr.Value) (*xmltree.Node, error) {
-	empty, err := xmltree.ParseText("<" + p.Name + "/>")
+	empty, err := emptyElement("part", p.Name)
 	if err != nil {
-		return nil, fmt.Errorf("the part %q has a name that no element can have", p.Name)
+		return nil, err
 	}
 	switch value := value.(type) {
 	case nil, []any, map[string]any:
@@ -108,6 +108,14 @@ func (p Part) accessor(value expr.Value) (*xmltree.Node, error) {
 		return nil, fmt.Errorf("the part %s: %w", p.Name, err)
 	}
 	return element, nil
+}
+
+func emptyElement(of, name string) (*xmltree.Node, error) {
+	empty, err := xmltree.ParseText("<" + name + "/>")
+	if err != nil || empty.Name(0).Local != name {
+		return nil, fmt.Errorf("the %s %q has a name that no element can have", of, name)
+	}
+	return empty, nil
 }
 
 // elementsOf returns the element of each part.
@@ -164,7 +172,13 @@ func Write(v Version, a Addressing, l Layout, message expr.Value) ([]byte, error
 	}
 	body := texts(entries)
 	if l.isRPC() {
+		if _, err := emptyElement("operation", l.Wrapper.Local); err != nil {
+			return nil, err
+		}
 		for i, p := range l.Body {
+			if _, err := emptyElement("part", p.Name); err != nil {
+				return nil, err
+			}
 			if p.Elements != nil {
 				body[i] = tag(p.Name, "", body[i])
 			}
