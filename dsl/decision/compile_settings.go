@@ -1,0 +1,120 @@
+package decision
+
+import (
+	"regexp"
+	"slices"
+	"time"
+
+	"github.com/segno/segno/dsl/source"
+	"github.com/segno/segno/expr"
+)
+
+var xmlName = regexp.MustCompile(`^[\pL_][\pL\p{Nd}\pM_.-]*$`)
+
+// settings reads the keys that mean what they do in a process.
+func (c *compiler) settings(root *source.Node) {
+	c.context = &expr.Context{Namespaces: map[string]string{}, Declared: func(name string) bool { return c.declared[name] }}
+	if n := root.Get("language"); n != nil && c.choice(n, "language", languages) == "xpath" {
+		c.context.Language = expr.LanguageXPath
+	}
+	if n := root.Get("timeZone"); n != nil {
+		var err error
+		if c.context.Zone, err = expr.LoadZone(n.Text); err != nil {
+			c.file.Errorf(n.Pos, "timeZone must be an IANA zone, such as Europe/Berlin or UTC, not %s", describe(n))
+		}
+	}
+	for _, e := range c.entries(root.Get("namespaces"), "namespaces", "prefix to URI") {
+		prefix := e.Key.Text
+		if !xmlName.MatchString(prefix) || prefix == "xmlns" {
+			c.file.Errorf(e.Key.Pos, "%s cannot be a prefix in namespaces: a prefix is an XML name without a colon, and not xmlns", quote(prefix))
+		} else if e.Value.Kind != source.Text || e.Value.Text == "" {
+			c.file.Errorf(e.Key.Pos, "the namespace of the prefix %s must be a URI, not %s", quote(prefix), describe(e.Value))
+		}
+		c.context.Namespaces[prefix] = e.Value.Text
+	}
+	c.constants(root.Get("constants"))
+}
+
+// constantBytes bounds all constants together, since each can be twice the size of the one before.
+const constantBytes = 16 << 20
+
+func (c *compiler) constants(n *source.Node) {
+	c.table.constants = map[string]expr.Value{}
+	room := constantBytes
+	for _, e := range c.entries(n, "constants", "name to value") {
+		before := c.file.Reports()
+		template := c.file.Template(e.Value, c.context, c.names)
+		c.declare(e.Key, "a constant")
+		if c.file.Reports() > before || room < 0 {
+			continue
+		}
+		value, ok := c.computeNow(template, e.Value.Pos, "a constant")
+		if !ok {
+			continue
+		}
+		size, ok := expr.Size(value, room)
+		if room -= size; !ok {
+			c.file.Errorf(e.Key.Pos, "the constant %s is too large or too deep: the limit for all constants is %d MiB", quote(e.Key.Text), constantBytes>>20)
+			room = -1
+			continue
+		}
+		c.table.constants[e.Key.Text] = value
+	}
+}
+
+// declare makes a name visible to the expressions that follow.
+func (c *compiler) declare(n *source.Node, what string) {
+	name := n.Text
+	taken := c.declared[name] || name == "input"
+	c.declared[name], c.names = true, append(c.names, name)
+	reference := name
+	if c.context.Language == expr.LanguageXPath {
+		reference = "$" + name
+	}
+	if taken {
+		c.file.Errorf(n.Pos, "%s cannot be named %s: the table already has that name", what, quote(name))
+	} else if p, err := expr.Compile(reference, c.context); err != nil || !slices.Equal(p.Variables(), []string{name}) {
+		c.file.Errorf(n.Pos, "%s cannot be the name of %s: a name has only letters, digits and _, starts with no digit, and is no reserved word",
+			quote(name), what)
+	}
+}
+
+// computeNow computes a value from the constants alone.
+func (c *compiler) computeNow(template *expr.Template, pos source.Pos, what string) (expr.Value, bool) {
+	const advice = "compare with it in a condition, under when or and"
+	env := &constantEnv{values: c.table.constants}
+	value, err := template.Eval(env)
+	_, isInput := c.columns[env.missing]
+	switch {
+	case isInput || env.missing == "input":
+		c.file.Errorf(pos, "%s cannot use %s: it is computed when the file is checked, from constants", what, env.missing).Suggestion = advice
+	case env.missing != "": // a constant that has been refused
+	case env.clock:
+		c.file.Errorf(pos, "%s cannot use now(): it is computed when the file is checked", what).Suggestion = "use it in an input or a condition"
+	case err != nil:
+		c.file.Errorf(pos, "%s cannot be computed: %v", what, err)
+	default:
+		return value, true
+	}
+	return nil, false
+}
+
+// constantEnv notes what was read that is not known when the file is checked.
+type constantEnv struct {
+	values  map[string]expr.Value
+	missing string
+	clock   bool
+}
+
+func (e *constantEnv) Variable(name string) (expr.Value, error) {
+	value, err := expr.Variables{Values: e.values}.Variable(name)
+	if err != nil {
+		e.missing = name
+	}
+	return value, err
+}
+
+func (e *constantEnv) Now() time.Time {
+	e.clock = true
+	return time.Time{}
+}
