@@ -30,7 +30,7 @@ func TestImportsGoOneWay(t *testing.T) {
 		"./correlation": "expr|dsl|correlation",
 		"./interp":      "expr|dsl|scopes|correlation|interp|internal/heap",
 		"./store/...":   "store|internal/heap",
-		"./xmltool":     "expr|dsl/xmlfile|xmltool",
+		"./xmltool":     "expr|dsl/xmlfile|dsl/wsdl|dsl/source|xmltool",
 		"./partner/...": "expr|partner",
 	} {
 		pattern := regexp.MustCompile("^" + module + "/(" + allowed + ")(/|$)")

@@ -5,6 +5,7 @@ package wsdl
 
 import (
 	"slices"
+	"sync"
 
 	"github.com/segno/segno/dsl/source"
 	"github.com/segno/segno/expr/xmltree"
@@ -57,6 +58,9 @@ type Set struct {
 	byPath      map[string]*Document
 	byName      map[key]any
 	substitutes map[QName][]QName
+
+	once  sync.Once
+	files *schemaFiles
 }
 
 type key struct {
