@@ -153,7 +153,7 @@ func (r *cellReader) equal(o *operand) bool {
 		return r.add(test{equal: o})
 	}
 	for _, item := range items {
-		if !r.add(test{equal: &operand{value: item}}) {
+		if !r.add(test{equal: r.value(item)}) {
 			return false
 		}
 	}
@@ -178,10 +178,10 @@ func split(text, separator string) []string {
 	var inQuote byte
 	for i := 0; i < len(text); i++ {
 		switch c := text[i]; {
+		case inQuote != 0 && c == '\\':
+			i++
 		case inQuote != 0:
-			if c == '\\' {
-				i++
-			} else if c == inQuote {
+			if c == inQuote {
 				inQuote = 0
 			}
 		case c == '"' || braces > 0 && (c == '\'' || c == '`'):

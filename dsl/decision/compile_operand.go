@@ -3,11 +3,15 @@ package decision
 import (
 	"cmp"
 	"errors"
+	"regexp"
 	"strconv"
 	"strings"
+	"unicode"
 
 	"github.com/segno/segno/expr"
 )
+
+var otherQuotes = regexp.MustCompile(`^['“„‘«].*['“”’»]$`)
 
 // operand reads one value of a cell.
 func (r *cellReader) operand(text string, lone bool) (*operand, bool) {
@@ -17,7 +21,7 @@ func (r *cellReader) operand(text string, lone bool) (*operand, bool) {
 	case text[0] == '"':
 		unquoted, err := strconv.Unquote(text)
 		return &operand{value: unquoted}, err == nil || r.refuse("the quotes in "+quote(text)+" must go around one whole text", `write \" for a quote within it`)
-	case strings.ContainsAny(text[:1], "'“„‘«") && strings.ContainsAny(text[1:], "'“”’»"):
+	case otherQuotes.MatchString(text):
 		return nil, r.refuse("these quotes would be part of the text "+quote(text), `inner quotes are straight double ones: '"a"'`)
 	case strings.Contains(text, "${"):
 		return r.holes(text)
@@ -30,13 +34,25 @@ func (r *cellReader) operand(text string, lone bool) (*operand, bool) {
 			return &operand{value: value}, true
 		}
 	}
-	if t, err := expr.AsTime(text, r.context.Zone); err == nil {
-		return &operand{value: t, word: text}, true
+	if !lone && strings.ContainsAny(text, "()") {
+		return nil, r.refuse(quote(text)+" has brackets, but a cell is no expression", `put an expression over constants in ${…}, and text in inner quotes`)
 	}
-	if d, err := expr.ParseDuration(text); err == nil {
-		return &operand{value: d, word: text}, true
+	o := r.value(text)
+	o.word = text
+	return o, true
+}
+
+// value takes text that reads as a time or a duration for one.
+func (r *cellReader) value(v expr.Value) *operand {
+	if text, ok := v.(string); ok {
+		if t, err := expr.AsTime(text, r.context.Zone); err == nil {
+			return &operand{value: t, word: text}
+		}
+		if d, err := expr.ParseDuration(text); err == nil && strings.ContainsFunc(text, unicode.IsLetter) { // a bare 0 reads as one too
+			return &operand{value: d, word: text}
+		}
 	}
-	return &operand{value: text, word: text}, true
+	return &operand{value: v}
 }
 
 func (r *cellReader) holes(text string) (*operand, bool) {
@@ -50,7 +66,7 @@ func (r *cellReader) holes(text string) (*operand, bool) {
 		return nil, false
 	}
 	value, ok := r.computeNow(template, r.node.Pos, "a cell")
-	return &operand{value: value}, ok
+	return r.value(value), ok
 }
 
 // end reads an end of a range. Text needs quotes there, so that a mistyped number is not compared as text.
