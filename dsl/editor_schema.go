@@ -4,7 +4,7 @@ import "encoding/json"
 
 // JSONSchema returns the JSON Schema of a process file, with which an editor completes keys and explains them.
 func JSONSchema() []byte {
-	definitions := object{"binding": BindingSchema()}
+	definitions := object{"binding": partnerSchema()}
 	for _, f := range allForms[1:] {
 		definitions[f.id] = f.schema()
 	}

@@ -98,6 +98,8 @@ var processForm = &form{"process", "the process", slices.Concat([]key{
 	descriptionKey,
 	{"language", aLanguage, may, "The language of every expression in the file."},
 	{"namespaces", declarations("prefix to URI", typed("string")), may, "Prefixes for XPath, $xml and fault names."},
+	{"imports", someFiles, may, "WSDL 1.1 and XML Schema files, by their paths from the process's folder."},
+	{"services", declarations("service to its port type", typed("string")), may, "The port types that the process offers by SOAP."},
 	{"constants", declarations("name to value", object{}), may, "Read-only values."},
 	{"timeZone", shape{scalarKinds, "an IANA time zone", typed("string")}, may, "The IANA zone in which days and months are added. UTC by default."},
 	{"operations", declarations("operation to its settings", anyOf(ref("operation"), typed("null"))), may, "Settings of the operations that the process receives."},

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/segno/segno/dsl/source"
+	"github.com/segno/segno/dsl/wsdl"
 	"github.com/segno/segno/dsl/xmlfile"
 	"github.com/segno/segno/expr"
 )
@@ -27,6 +28,9 @@ type Process struct {
 	// Operations has every operation that is declared or received.
 	Operations map[string]*Operation
 	Partners   map[string]*Partner
+	// Imports has the WSDL and XSD files, or is nil if the process has no imports and no types.
+	Imports  *wsdl.Set
+	Services map[string]*Service
 	// Sheets has the stylesheets, by the names that xslt() is given.
 	Sheets map[string]*xmlfile.Sheet
 	// StartsByMessage is true if some activity has createInstance.
@@ -41,8 +45,8 @@ type Process struct {
 	// Activities has every activity, implicit ones too, at the index of its ID.
 	Activities []*Activity
 
-	// faultPrefixes maps each prefix to the one that compiled fault names have, with its colon.
-	faultPrefixes map[string]string
+	// prefixes maps each URI to the prefix that compiled fault names have, with its colon.
+	prefixes map[string]string
 }
 
 // Operation is a kind of message that a process receives.
@@ -75,6 +79,21 @@ type Partner struct {
 	Answers map[string]*Schema
 	// Binding is the default binding, or nil if the partner is bound elsewhere.
 	Binding *Binding
+	// PortType is nil if its messages have no types.
+	PortType *wsdl.PortType
+}
+
+// Service is a port type that the process offers.
+type Service struct {
+	Name     string
+	Pos      source.Pos
+	PortType *wsdl.PortType
+	// Path is where it is served: /soap/PROCESS/NAME, escaped.
+	Path string
+	// Operations has those of the process by their names in the port type. One that it never mentions is absent.
+	Operations map[string]*Operation
+	// ByAddress is true if something that receives one of them neither correlates nor starts.
+	ByAddress bool
 }
 
 // CorrelationSet says how to compute one key from each kind of message.

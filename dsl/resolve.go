@@ -27,6 +27,9 @@ type resolver struct {
 	// faultWritten is true if anything may write a variable named fault.
 	faultWritten bool
 
+	// importsBroken is true if a file could not be read, so that it is no news if a definition is missing.
+	importsBroken bool
+
 	// sheetErrors has every stylesheet that has been read, and transformsAtStart the scopes whose initial values use one.
 	sheetErrors       map[string]error
 	transformsAtStart map[*Scope]source.Pos
@@ -53,6 +56,7 @@ func (c *compiler) resolve() {
 		partner.Operations = slices.Compact(partner.Operations)
 	}
 	r.answerSchemas()
+	r.serviceOperations()
 	r.checkEarlyTransforms()
 	for _, set := range c.sets {
 		for _, kind := range set.kinds {

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/segno/segno/dsl/source"
+	"github.com/segno/segno/dsl/wsdl"
 	"github.com/segno/segno/expr"
 )
 
@@ -19,6 +20,8 @@ func (r *resolver) settings(f *fields) {
 		Zone:       r.process.Zone,
 	}
 	r.process.StandardUndo, r.process.SharedKeys = r.standardUndo(f.get("undo")), f.isTrue("sharedKeys")
+	r.imports(f.get("imports"))
+	r.services(f.get("services"))
 	r.constants(f.get("constants"))
 	r.partners(f.get("partners"))
 	r.operations(f.get("operations"))
@@ -64,8 +67,7 @@ const bpelNamespace = "http://docs.oasis-open.org/wsbpel/2.0/process/executable"
 
 func (r *resolver) namespaces(n *source.Node) {
 	p := r.process
-	p.Namespaces, p.faultPrefixes = map[string]string{}, map[string]string{}
-	first := map[string]string{bpelNamespace: ""}
+	p.Namespaces, p.prefixes = map[string]string{}, map[string]string{bpelNamespace: ""}
 	for _, e := range entriesOf(n) {
 		prefix, uri := e.Key.Text, e.Value.Text
 		if !xmlName.MatchString(prefix) || prefix == "xmlns" {
@@ -76,19 +78,23 @@ func (r *resolver) namespaces(n *source.Node) {
 			r.errorf(e.Key.Pos, "the namespace of the prefix %q must be a URI, not %s", prefix, describe(e.Value))
 			uri = prefix
 		}
-		if _, ok := first[uri]; !ok {
-			first[uri] = prefix + ":"
+		if _, ok := p.prefixes[uri]; !ok {
+			p.prefixes[uri] = prefix + ":"
 		}
-		p.Namespaces[prefix], p.faultPrefixes[prefix] = uri, first[uri]
+		p.Namespaces[prefix] = uri
 		r.prefixNames = append(r.prefixNames, prefix)
 	}
 }
 
 // FaultName returns a fault's name as the compiled process has it: under the first prefix declared for its URI.
+// A partner may also write it {uri}local.
 func (p *Process) FaultName(written string) string {
+	if uri, local, braced := strings.Cut(written, "}"); braced && local != "" && strings.HasPrefix(uri, "{") {
+		return p.prefixed(wsdl.QName{URI: uri[1:], Local: local})
+	}
 	prefix, local, prefixed := strings.Cut(written, ":")
-	if first, ok := p.faultPrefixes[prefix]; ok && prefixed {
-		return first + local
+	if uri, ok := p.Namespaces[prefix]; ok && prefixed {
+		return p.prefixes[uri] + local
 	}
 	return written
 }
@@ -131,9 +137,8 @@ func (r *resolver) partners(n *source.Node) {
 			r.lost.words[before] = true
 		}
 		partner := &Partner{Name: name, Pos: e.Key.Pos, Answers: map[string]*Schema{}}
-		if e.Value.Kind != source.Null && (e.Value.Kind != source.Map || len(e.Value.Entries) > 0) {
-			partner.Binding = ReadBinding(r.file, e.Value, r.context)
-		}
+		binding, portType := withoutPortType(e.Value)
+		partner.Binding, partner.PortType = ReadBinding(r.file, binding, r.context), r.portType(portType)
 		r.process.Partners[name] = partner
 		r.partnerNames = append(r.partnerNames, name)
 	}

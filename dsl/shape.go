@@ -58,6 +58,7 @@ var (
 	someText   = shape{scalarKinds, "text", scalar}
 	aName      = shape{scalarKinds, "a name", scalar}
 	someNames  = shape{with(scalarKinds, source.List), "a name or a list of names", oneOrMore}
+	someFiles  = shape{with(scalarKinds, source.List), "a path or a list of paths", oneOrMore}.optional()
 	aCondition = shape{scalarKinds, "a condition, such as total > 0", scalar}
 	aKey       = shape{scalarKinds, "an expression over message, such as message.id", scalar}
 	aDuration  = shape{scalarKinds, "a duration, such as 90s, 1h30m, 3d or P1M", typed("string")}

@@ -5,6 +5,7 @@ import (
 
 	"github.com/segno/segno/correlation"
 	"github.com/segno/segno/expr"
+	"github.com/segno/segno/expr/xmltree"
 )
 
 // Effects is what a step wants done. The engine stores it with the new state, and only then calls and replies.
@@ -33,6 +34,10 @@ type Call struct {
 	Timeout time.Duration
 	// At is the address that the process picked, if it did.
 	At string
+	// Endpoint is the reference that was assigned to the partner, if one was. At has its address.
+	Endpoint *xmltree.Node
+	// ReplyTo is the address of the service that has the partner's name, if there is one.
+	ReplyTo string
 }
 
 // Reply answers a request.

@@ -49,6 +49,9 @@ func (m Moment) Compare(other Moment) int {
 
 // Instance is one run of a process.
 type Instance struct {
+	// Addresses is set by the engine before each step, and before it asks for Calls. It is never stored.
+	Addresses *Addresses
+
 	process *dsl.Process
 	header
 	root   *frame

@@ -10,6 +10,7 @@ import (
 
 	"github.com/segno/segno/dsl"
 	"github.com/segno/segno/expr"
+	"github.com/segno/segno/expr/xmltree"
 	"github.com/segno/segno/scopes"
 )
 
@@ -19,6 +20,8 @@ type call struct {
 	timeout time.Duration
 	// at is empty unless the process picked the address.
 	at string
+	// endpoint is the reference that at came from, if it did.
+	endpoint *xmltree.Node
 	// key makes the idempotency key, with the instance's id.
 	key int
 	// order identifies the latest attempt, whose outcome is in the rest.
@@ -116,6 +119,7 @@ func (in *Instance) callOf(f *frame) Call {
 	return Call{
 		Order: f.call.order, Partner: invoke.Partner, Operation: invoke.Operation, Message: f.call.request,
 		Key: in.id + "-" + strconv.Itoa(f.call.key), Attempt: f.round, Timeout: f.call.timeout, At: f.call.at,
+		Endpoint: f.call.endpoint, ReplyTo: in.serviceAddress(invoke.Partner),
 	}
 }
 

@@ -4,6 +4,7 @@ import (
 	"github.com/segno/segno/correlation"
 	"github.com/segno/segno/expr"
 	"github.com/segno/segno/expr/codec"
+	"github.com/segno/segno/expr/xmltree"
 )
 
 // This file is the stored format of an instance. A tag, once released, keeps its meaning.
@@ -125,6 +126,12 @@ func codeCall(c *codec.Coder, call *call) {
 	c.Fault(6, &call.fault)
 	codec.Int(c, 7, &call.retryAfter)
 	codec.String(c, 8, &call.at)
+	var endpoint expr.Value
+	if call.endpoint != nil {
+		endpoint = call.endpoint
+	}
+	c.Value(9, &endpoint)
+	call.endpoint, _ = endpoint.(*xmltree.Node)
 }
 
 func codeLoop(c *codec.Coder, l *loop) {
