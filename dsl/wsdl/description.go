@@ -1,5 +1,7 @@
 package wsdl
 
+import "slices"
+
 // Message is a wsdl:message.
 type Message struct {
 	Definition
@@ -67,6 +69,10 @@ func (o *Operation) Fault(name string) *Use {
 		}
 	}
 	return nil
+}
+
+func (o *Operation) uses() []*Use {
+	return slices.DeleteFunc(append([]*Use{o.Input, o.Output}, o.Faults...), func(use *Use) bool { return use == nil })
 }
 
 // Use is the input, the output or a fault of an operation.

@@ -63,8 +63,8 @@ func (s *Set) Port(portType *PortType, version Version) (*Port, error) {
 		if o.Input == nil || o.OutputFirst {
 			continue
 		}
-		for _, use := range append([]*Use{o.Input, o.Output}, o.Faults...) {
-			if use != nil && s.Message(use.Message) == nil {
+		for _, use := range o.uses() {
+			if s.Message(use.Message) == nil {
 				return nil, Problem{use.PosOf("message"), fmt.Sprintf("the message %.200s is not defined", use.Message)}
 			}
 		}
