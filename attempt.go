@@ -18,20 +18,22 @@ func (s *switchboard) start(o *outgoing) {
 	now := s.engine.now()
 	o.call.Time = now
 	// The bindings may have been reloaded while the call stood in line.
-	t := cmp.Or(s.engine.catalog.Load().versions[o.version.Version], o.version).targets[operationOf{o.call.Partner, o.call.Operation}]
+	d := cmp.Or(s.engine.catalog.Load().versions[o.version.Version], o.version)
+	t := d.targets[operationOf{o.call.Partner, o.call.Operation}]
 	if t.unbound != nil {
 		o.outcome = interp.Halt{Reason: t.unbound.Error()}
 		s.expect(o, now)
 		return
 	}
-	if o.call.At != "" && t.fixed {
-		o.outcome = o.failure(expr.Faultf(expr.Rejected, "%s cannot be called at another address: only an http or a soap binding can be", o.name()))
+	callee, refusal := d.endpoints.resolve(&o.call, t, s.engine.config.Partners)
+	if refusal != nil {
+		o.outcome = o.failure(refusal)
 		s.expect(o, now)
 		return
 	}
 	var ctx context.Context
 	ctx, o.span = s.engine.traceCall(s.ctx, o)
-	if scripted, ok := t.partner.(partner.Scripted); ok {
+	if scripted, ok := callee.(partner.Scripted); ok {
 		var takes time.Duration
 		outcome := s.outcomeOf(o, func() (answer expr.Value, err error) {
 			answer, takes, err = scripted.Script(o.call)
@@ -46,7 +48,7 @@ func (s *switchboard) start(o *outgoing) {
 	}
 	s.expect(o, now.Add(o.call.Timeout))
 	s.work(ctx, o, func(ctx context.Context) returned {
-		outcome := s.outcomeOf(o, func() (expr.Value, error) { return t.partner.Call(ctx, o.call) })
+		outcome := s.outcomeOf(o, func() (expr.Value, error) { return callee.Call(ctx, o.call) })
 		return returned{o, s.vetted(ctx, o, outcome), s.engine.now()}
 	})
 }

@@ -127,6 +127,7 @@ func (b *batch) refillLane() error {
 func (b *batch) callAgain(a *active, only *lane) {
 	b.then(func() {
 		if a.instance != nil {
+			a.instance.Addresses = b.catalog.addresses(a.row.Version)
 			b.calls.placeAgain(a.row, a.instance.Calls(), only)
 		}
 	})

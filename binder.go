@@ -28,6 +28,8 @@ type target struct {
 	limit   int
 	// fixed is true for a binding that can neither honour an invoke's at nor harmlessly ignore it.
 	fixed bool
+	// anywhere is true for a mock or a partner in Go, which has no rule for addresses.
+	anywhere bool
 }
 
 // binder binds the partners of a catalog's versions. Bindings are today's: an old version takes the
@@ -45,6 +47,7 @@ type binder struct {
 // bind binds a version, and returns what it could not.
 func (b *binder) bind(d *deployment) error {
 	b.bindSheets(d)
+	b.locate(d)
 	var errs []error
 	for _, name := range slices.Sorted(maps.Keys(d.Partners)) {
 		var first error
@@ -84,9 +87,9 @@ func (b *binder) target(d *deployment, p *dsl.Partner, operation string) target 
 	}
 	switch inGo := b.config.Partners; {
 	case inGo[p.Name+"."+operation] != nil:
-		t.partner = inGo[p.Name+"."+operation]
+		t.partner, t.anywhere = inGo[p.Name+"."+operation], true
 	case inGo[p.Name] != nil:
-		t.partner = inGo[p.Name]
+		t.partner, t.anywhere = inGo[p.Name], true
 	case binding == nil:
 		t.unbound = fmt.Errorf("%s: the partner %s is not bound, so %s.%s cannot be called", p.Pos, p.Name, p.Name, operation)
 	default:
@@ -106,12 +109,15 @@ func (b *binder) bindTo(t *target, binding *dsl.Binding, d *deployment, of opera
 	case *dsl.SOAPBinding:
 		t.unbound = misspeltOperation(b, binding, settings.HTTP.Operations, of)
 	case dsl.MockBinding:
-		t.unbound = misspeltOperation(b, binding, settings, of)
+		t.unbound, t.anywhere = misspeltOperation(b, binding, settings, of), true
 	default:
 		t.fixed = true
 	}
 	if t.unbound == nil {
 		t.partner, t.unbound = b.build(binding, d)
+	}
+	if portType := d.Partners[of.partner].PortType; t.unbound == nil && portType != nil {
+		t.partner, t.unbound = bindings.Describe(t.partner, binding, d.Imports, portType)
 	}
 }
 

@@ -104,6 +104,7 @@ func (s *switchboard) outgoing(row store.Instance, c interp.Call) *outgoing {
 		call: partner.Call{
 			Process: row.Process, Instance: formatID(row.ID), Partner: c.Partner, Operation: c.Operation, Message: c.Message,
 			At: c.At, Key: c.Key, Attempt: c.Attempt, Timeout: c.Timeout, AnswerLimit: s.engine.config.Limits.MessageBytes,
+			Endpoint: c.Endpoint, ReplyTo: c.ReplyTo,
 		},
 	}
 }

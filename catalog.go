@@ -31,7 +31,8 @@ type family struct {
 // deployment is a version of a process with its partners bound.
 type deployment struct {
 	*dsl.Process
-	targets map[operationOf]target
+	targets   map[operationOf]target
+	endpoints endpoints
 	// keyings has each operation's correlation.Keying.
 	keyings map[string]string
 }

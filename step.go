@@ -52,6 +52,7 @@ func (b *batch) attempt(a *active, event interp.Event) (effects *interp.Effects,
 		limit = math.MaxInt
 	}
 	now := b.now()
+	a.instance.Addresses = b.catalog.addresses(a.row.Version)
 	s := a.instance.HandleUntil(func() bool { return b.now().Sub(now) > longestStep }, interp.Moment{Time: now, Order: b.order}, event)
 	if err := b.answerQuestions(a, s); err != nil {
 		return nil, change, err
