@@ -142,6 +142,34 @@ func (f faultyReader) Mark(name string) (string, error) {
 	return look(f.store, "Mark", func() (string, error) { return f.reader.Mark(name) })
 }
 
+func (f faultyReader) Task(instance int64, number int) (store.Task, error) {
+	return look(f.store, "Task", func() (store.Task, error) { return f.reader.Task(instance, number) })
+}
+
+func (f faultyReader) Tasks(q store.TaskQuery) ([]store.Task, error) {
+	return look(f.store, "Tasks", func() ([]store.Task, error) { return f.reader.Tasks(q) })
+}
+
+func (f faultyReader) Milestones(q store.MilestoneQuery) ([]store.Milestone, error) {
+	return look(f.store, "Milestones", func() ([]store.Milestone, error) { return f.reader.Milestones(q) })
+}
+
+func (f faultyReader) MilestoneCounts() ([]store.MilestoneCount, error) {
+	return look(f.store, "MilestoneCounts", f.reader.MilestoneCounts)
+}
+
+func (f faultyReader) Versions() ([]store.ListedVersion, error) {
+	return look(f.store, "Versions", f.reader.Versions)
+}
+
+func (f faultyReader) Marks() ([]store.Mark, error) {
+	return look(f.store, "Marks", f.reader.Marks)
+}
+
+func (f faultyTx) LastMilestone() (int64, error) {
+	return look(f.store, "LastMilestone", f.tx.LastMilestone)
+}
+
 func (f faultyTx) Latest(process string) (string, error) {
 	return look(f.store, "Latest", func() (string, error) { return f.tx.Latest(process) })
 }
@@ -205,4 +233,12 @@ func (f faultyTx) DeleteMessage(id int64) error {
 
 func (f faultyTx) PutMark(name, value string) error {
 	return cmp.Or(f.tx.PutMark(name, value), f.store.use("PutMark"))
+}
+
+func (f faultyTx) PutTask(task store.Task) error {
+	return cmp.Or(f.tx.PutTask(task), f.store.use("PutTask"))
+}
+
+func (f faultyTx) PutMilestone(m store.Milestone) error {
+	return cmp.Or(f.tx.PutMilestone(m), f.store.use("PutMilestone"))
 }

@@ -12,6 +12,10 @@ type Instance struct {
 	// Reason says why it is suspended, and Unreadable that this is because its state could not be read.
 	Reason     string
 	Unreadable bool
+	// Parent is the instance that called it, or 0.
+	Parent int64
+	// Owes is true while it has sends to deliver, which may be after it has ended.
+	Owes bool
 
 	// Wake is when it next has something to do, or zero. WakeOrder orders wakes at one time.
 	Wake      time.Time
@@ -51,15 +55,18 @@ type InstanceQuery struct {
 	// Calling is a partner's name.
 	Calling string
 	// Keys selects the instances that hold or have held any of them.
-	Keys  []string
-	After int64
-	Limit int
+	Keys   []string
+	Parent int64
+	After  int64
+	Limit  int
 }
 
 // Count is the number of instances of one version in one status.
 type Count struct {
 	Process, Version, Status string
 	Instances                int
+	// Owing is how many of them have Owes.
+	Owing int
 }
 
 // Key is a correlation key of an instance.
@@ -74,6 +81,16 @@ type Version struct {
 	Files         []byte
 }
 
+// ListedVersion is a version without its files.
+type ListedVersion struct {
+	Hash, Process string
+	// Latest is true of one version of each process.
+	Latest bool
+}
+
+// Mark is a small value under a short name.
+type Mark struct{ Name, Value string }
+
 // Fate is what became of a message.
 type Fate string
 
@@ -86,7 +103,7 @@ const (
 	Ignored  Fate = "ignored"
 )
 
-// Message is a message that was sent to a process.
+// Message is a message that was sent to a process. One that was published and that nobody took has no Process.
 type Message struct {
 	// ID rises with the order of arrival.
 	ID                 int64
@@ -94,8 +111,10 @@ type Message struct {
 	Body               []byte
 	// Request is true if its sender is owed a reply.
 	Request bool
-	Trace   string
-	Arrived time.Time
+	// Outbound is true if it is instead one that the process sent to a partner, and gave up on.
+	Outbound bool
+	Trace    string
+	Arrived  time.Time
 	// Since is when it got its present fate.
 	Fate  Fate
 	Since time.Time

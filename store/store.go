@@ -8,14 +8,14 @@ import (
 )
 
 var (
-	// ErrNotFound means that there is no such instance, message or version.
+	// ErrNotFound means that there is no such instance, message, task or version.
 	ErrNotFound = errors.New("not found")
 	// ErrInUse means that another engine is running on the store.
 	ErrInUse = errors.New("another engine is using the store")
 )
 
-// Store keeps versions of processes, instances with their keys and history, and messages. It never changes the slices that it is
-// given or returns, and neither may its caller.
+// Store keeps versions of processes, instances with their keys, history and tasks, messages, and milestones. It never changes
+// the slices that it is given or returns, and neither may its caller.
 type Store interface {
 	// Attach reserves the store for one engine, until it calls detach.
 	Attach() (detach func(), err error)
@@ -45,9 +45,24 @@ type Reader interface {
 	// Messages returns those that match, oldest first.
 	Messages(MessageQuery) ([]Message, error)
 
+	Task(instance int64, number int) (Task, error)
+	// Tasks returns those that match, by instance and then number. Those of one instance, and the open ones of some
+	// candidates or of an assignee, are found in time that does not grow with the number of others.
+	Tasks(TaskQuery) ([]Task, error)
+
+	// Milestones returns those that match, by id. It has indexes for a name, a term and an instance.
+	Milestones(MilestoneQuery) ([]Milestone, error)
+	// MilestoneCounts says how many there are of each name, in time that does not grow with their number.
+	// It is sorted by process and name, and has no zeros.
+	MilestoneCounts() ([]MilestoneCount, error)
+
 	Version(hash string) (Version, error)
+	// Versions lists them all, sorted by hash.
+	Versions() ([]ListedVersion, error)
 	// Mark returns the value last put under a name, or "".
 	Mark(name string) (string, error)
+	// Marks returns all whose value is not "", sorted by name.
+	Marks() ([]Mark, error)
 }
 
 // Tx is what the engine needs to run steps. Where one of its own methods finds nothing, it returns the zero value.
@@ -64,9 +79,9 @@ type Tx interface {
 	// Latest returns the hash of a process's latest version.
 	Latest(process string) (string, error)
 
-	// PutInstance adds or replaces an instance. Its Process and Version never change.
+	// PutInstance adds or replaces an instance. Its Process, Version and Parent never change.
 	PutInstance(Instance, Change) error
-	// DeleteInstance removes an instance, if it is there, with its state, history and keys.
+	// DeleteInstance removes an instance, if it is there, with its state, history, keys and tasks. Its milestones stay.
 	DeleteInstance(id int64) error
 	// NextWake returns the instance with the earliest Wake, then the lowest WakeOrder, then the lowest id.
 	NextWake() (Instance, error)
@@ -76,7 +91,7 @@ type Tx interface {
 	// Holder returns the instance with the lowest id above after that holds a key.
 	Holder(process, key string, after int64) (int64, error)
 
-	// PutMessage adds or replaces a message. Its Process, Operation, Body and Identities never change.
+	// PutMessage adds or replaces a message. Its Process, Operation, Body, Outbound and Identities never change.
 	PutMessage(Message) error
 	// DeleteMessage removes a message, if it is there.
 	DeleteMessage(id int64) error
@@ -88,4 +103,12 @@ type Tx interface {
 	NextExpiry() (Message, error)
 	// Original returns the newest message that has an identity.
 	Original(process, identity string) (Message, error)
+
+	// PutTask adds or replaces a task, whose instance is there by the end of the transaction. Its Process and Name never change.
+	PutTask(Task) error
+
+	// PutMilestone adds a milestone, whose id no other has.
+	PutMilestone(Milestone) error
+	// LastMilestone returns the highest id of any milestone.
+	LastMilestone() (int64, error)
 }

@@ -42,6 +42,11 @@ func (s ids) after(id int64) ids {
 	return s[i:]
 }
 
+func (s ids) has(id int64) bool {
+	_, found := slices.BinarySearch(s, id)
+	return found
+}
+
 func (s ids) last() int64 {
 	if len(s) == 0 {
 		return 0

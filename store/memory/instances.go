@@ -55,6 +55,7 @@ func (t *tables) DeleteInstance(id int64) error {
 	for key := range t.keys[id] {
 		t.setKey(old.Process, id, store.Key{Key: key}, false)
 	}
+	t.deleteTasks(id)
 	t.setInstance(id, nil)
 	t.undo = append(t.undo, func() { t.setInstance(id, old) })
 	return nil
@@ -73,9 +74,12 @@ func (t *tables) setInstance(id int64, next *instance) {
 	} else {
 		t.instanceIDs = t.instanceIDs.without(id)
 	}
-	if old == nil || next == nil || before.Status != after.Status {
+	if old == nil || next == nil || before.Status != after.Status || before.Owes != after.Owes {
 		t.count(old, -1)
 		t.count(next, +1)
+	}
+	if before.Parent != after.Parent {
+		index(t.children, cmp.Or(before.Parent, after.Parent), id, next != nil)
 	}
 	if !slices.Equal(before.Calling, after.Calling) {
 		for _, partner := range before.Calling {
@@ -89,18 +93,27 @@ func (t *tables) setInstance(id int64, next *instance) {
 	t.wakes.set(id, after.Wake, after.WakeOrder)
 }
 
+// group is the instances that are counted together.
+type group struct{ process, version, status string }
+
+type tally struct{ instances, owing int }
+
 func (t *tables) count(in *instance, change int) {
-	if in != nil {
-		kind := store.Count{Process: in.Process, Version: in.Version, Status: in.Status}
-		put(t.counts, kind, t.counts[kind]+change)
+	if in == nil {
+		return
 	}
+	g := group{in.Process, in.Version, in.Status}
+	n := t.counts[g]
+	if n.instances += change; in.Owes {
+		n.owing += change
+	}
+	put(t.counts, g, n)
 }
 
 func (t *tables) Counts() ([]store.Count, error) {
 	var counts []store.Count
-	for count, n := range t.counts {
-		count.Instances = n
-		counts = append(counts, count)
+	for g, n := range t.counts {
+		counts = append(counts, store.Count{Process: g.process, Version: g.version, Status: g.status, Instances: n.instances, Owing: n.owing})
 	}
 	slices.SortFunc(counts, func(a, b store.Count) int {
 		return cmp.Or(cmp.Compare(a.Process, b.Process), cmp.Compare(a.Version, b.Version), cmp.Compare(a.Status, b.Status))
@@ -148,13 +161,16 @@ func (t *tables) Instances(q store.InstanceQuery) ([]store.Instance, error) {
 		}
 		slices.Sort(candidates)
 		candidates = slices.Compact(candidates)
+	case q.Parent != 0:
+		candidates = t.children[q.Parent]
 	case q.Calling != "":
 		candidates = t.callers[q.Calling]
 	}
 	var found []store.Instance
 	for _, id := range candidates.after(q.After) {
 		in := t.instances[id]
-		if matches(q.Process, in.Process) && matches(q.Status, in.Status) && (q.Calling == "" || slices.Contains(in.Calling, q.Calling)) {
+		if matches(q.Process, in.Process) && matches(q.Status, in.Status) && matches(q.Parent, in.Parent) &&
+			(q.Calling == "" || slices.Contains(in.Calling, q.Calling)) {
 			if found = append(found, in.Instance); len(found) == q.Limit {
 				break
 			}

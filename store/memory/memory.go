@@ -3,6 +3,7 @@ package memory
 
 import (
 	"context"
+	"maps"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -22,7 +23,8 @@ type tables struct {
 	instances   map[int64]*instance
 	instanceIDs ids
 	wakes       timeline
-	counts      map[store.Count]int
+	counts      map[group]tally
+	children    map[int64]ids
 	callers     map[string]ids
 	holders     map[name]ids
 	// keys has each instance's keys, true while it holds them, and keyed each key's instances.
@@ -40,19 +42,32 @@ type tables struct {
 	expiries   timeline
 	originals  map[name]ids
 
+	tasks   map[store.TaskID]store.Task
+	taskIDs taskIDs
+	// offered has the open tasks by their candidates, and assigned by their assignee.
+	offered, assigned map[string]taskIDs
+
+	milestones   map[int64]store.Milestone
+	milestoneIDs ids
+	named        map[name]ids
+	termed       map[string]ids
+	reached      map[int64]ids
+
 	undo []func()
 }
 
-// name is a key, an operation or an identity, within a process.
+// name is a key, an operation, an identity or a milestone, within a process.
 type name struct{ process, name string }
 
 // New returns an empty store.
 func New() *Store {
 	return &Store{tables: tables{
-		instances: map[int64]*instance{}, counts: map[store.Count]int{}, callers: map[string]ids{},
+		instances: map[int64]*instance{}, counts: map[group]tally{}, children: map[int64]ids{}, callers: map[string]ids{},
 		holders: map[name]ids{}, keys: map[int64]map[string]bool{}, keyed: map[string]ids{},
 		versions: map[string]store.Version{}, latest: map[string]string{}, marks: map[string]string{},
 		messages: map[int64]store.Message{}, held: map[mailbox]ids{}, heldCounts: map[name]int{}, originals: map[name]ids{},
+		tasks: map[store.TaskID]store.Task{}, offered: map[string]taskIDs{}, assigned: map[string]taskIDs{},
+		milestones: map[int64]store.Milestone{}, named: map[name]ids{}, termed: map[string]ids{}, reached: map[int64]ids{},
 	}}
 }
 
@@ -119,6 +134,15 @@ func (t *tables) Version(hash string) (store.Version, error) {
 	return store.Version{}, store.ErrNotFound
 }
 
+func (t *tables) Versions() ([]store.ListedVersion, error) {
+	var versions []store.ListedVersion
+	for _, hash := range slices.Sorted(maps.Keys(t.versions)) {
+		process := t.versions[hash].Process
+		versions = append(versions, store.ListedVersion{Hash: hash, Process: process, Latest: t.latest[process] == hash})
+	}
+	return versions, nil
+}
+
 func (t *tables) Latest(process string) (string, error) { return t.latest[process], nil }
 
 func (t *tables) PutMark(name, value string) error {
@@ -129,6 +153,14 @@ func (t *tables) PutMark(name, value string) error {
 }
 
 func (t *tables) Mark(name string) (string, error) { return t.marks[name], nil }
+
+func (t *tables) Marks() ([]store.Mark, error) {
+	var marks []store.Mark
+	for _, name := range slices.Sorted(maps.Keys(t.marks)) {
+		marks = append(marks, store.Mark{Name: name, Value: t.marks[name]})
+	}
+	return marks, nil
+}
 
 // put sets an entry of a map, or deletes it if the value is zero.
 func put[K, V comparable](m map[K]V, key K, value V) {

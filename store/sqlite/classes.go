@@ -6,12 +6,14 @@ import (
 	"github.com/segno/segno/store"
 )
 
-// The kinds of class, which the first migration describes.
+// The kinds of class, which the migrations describe.
 const (
 	ofInstances = 1 + iota
 	ofMessages
 	ofHeldKeys
 	ofReleasedKeys
+	ofOwing
+	ofMilestones
 )
 
 // class is what many rows have in common.
@@ -80,6 +82,16 @@ func (c *conn) move(from, to int64) {
 	}
 }
 
+// owing returns the class that counts an instance of a class if it owes, and otherwise 0.
+func (c *conn) owing(instances int64, owes bool) int64 {
+	if !owes {
+		return 0
+	}
+	k := c.class(instances)
+	k.kind = ofOwing
+	return c.makeClass(k)
+}
+
 func (c *conn) saveSizes() {
 	for id, growth := range c.classes.growth {
 		if id != 0 && growth != 0 {
@@ -102,10 +114,15 @@ func (c *conn) populated(kind int, process, status string) iter.Seq2[int64, int]
 }
 
 func (c *conn) Counts() ([]store.Count, error) {
+	owing := map[class]int{}
+	for id, size := range c.populated(ofOwing, "", "") {
+		owing[c.class(id)] = size
+	}
 	var counts []store.Count
 	for id, size := range c.populated(ofInstances, "", "") {
 		k := c.class(id)
-		counts = append(counts, store.Count{Process: k.process, Version: k.name, Status: k.status, Instances: size})
+		k.kind = ofOwing
+		counts = append(counts, store.Count{Process: k.process, Version: k.name, Status: k.status, Instances: size, Owing: owing[k]})
 	}
 	return counts, c.err
 }

@@ -44,13 +44,29 @@ func bind(s *sqlite3.Stmt, i int, arg any) error {
 		binary.BigEndian.PutUint32(data[8:], uint32(arg.Nanosecond()))
 		return s.BindBlob(i, data[:])
 	case []string:
-		var data []byte
-		for _, text := range arg {
-			data = append(binary.AppendUvarint(data, uint64(len(text))), text...)
-		}
-		return s.BindBlob(i, data)
+		return s.BindBlob(i, pack(arg))
 	}
 	panic("sqlite: an argument has a type that no column has")
+}
+
+func pack(list []string) (data []byte) {
+	for _, text := range list {
+		data = append(binary.AppendUvarint(data, uint64(len(text))), text...)
+	}
+	return data
+}
+
+func (c *conn) unpack(data []byte) (list []string) {
+	for len(data) > 0 {
+		length, n := binary.Uvarint(data)
+		if n <= 0 || length > uint64(len(data)-n) {
+			c.fail(errDamaged)
+			return nil
+		}
+		end := n + int(length)
+		list, data = append(list, string(data[n:end])), data[end:]
+	}
+	return list
 }
 
 // abridged is what stands for a key in an index, where SQLite would read the whole of a long one to compare it.
@@ -94,18 +110,7 @@ func (r *row) time() time.Time {
 	return time.Time{}
 }
 
-func (r *row) list() (list []string) {
-	for data := r.raw(); len(data) > 0; {
-		length, n := binary.Uvarint(data)
-		if n <= 0 || length > uint64(len(data)-n) {
-			r.conn.fail(errDamaged)
-			return nil
-		}
-		end := n + int(length)
-		list, data = append(list, string(data[n:end])), data[end:]
-	}
-	return list
-}
+func (r *row) list() []string { return r.conn.unpack(r.raw()) }
 
 func (r *row) value() value {
 	switch r.stmt.ColumnType(r.column) {

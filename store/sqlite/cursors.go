@@ -78,3 +78,15 @@ func intersection(a, b cursor) cursor {
 		}
 	}
 }
+
+// passing has the ids that every filter has, or all if there is no filter.
+func passing(filters []cursor, all cursor) cursor {
+	if len(filters) == 0 {
+		return all
+	}
+	ids := filters[0]
+	for _, filter := range filters[1:] {
+		ids = intersection(ids, filter)
+	}
+	return ids
+}

@@ -17,11 +17,12 @@ type filed struct {
 	calling    []string
 	appendices int
 	state      value
+	owes       bool
 }
 
 func (c *conn) filed(id int64) (f filed) {
-	for r := range c.rows(`SELECT class, wake, wake_order, ended IS NOT NULL, calling, appendices, state FROM instances WHERE id = ?`, id) {
-		f = filed{r.int64(), r.time(), r.int(), r.bool(), r.list(), r.int(), r.chunk()}
+	for r := range c.rows(`SELECT class, wake, wake_order, ended IS NOT NULL, calling, appendices, state, owes FROM instances WHERE id = ?`, id) {
+		f = filed{r.int64(), r.time(), r.int(), r.bool(), r.list(), r.int(), r.chunk(), r.bool()}
 	}
 	return f
 }
@@ -29,9 +30,9 @@ func (c *conn) filed(id int64) (f filed) {
 // SQLite rewrites the index entries of every column that an UPDATE names, so each names only those that change.
 const (
 	insertInstance = `INSERT INTO instances (id, class, wake, wake_order, started, ended, calling, unreadable,
-		whole_bytes, appended_bytes, entries, appendices, state, trace, reason) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`
+		whole_bytes, appended_bytes, entries, appendices, state, trace, reason, owes) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`
 	setUnindexed = `started = ?5, ended = ?6, calling = ?7, unreadable = ?8, whole_bytes = ?9, appended_bytes = ?10,
-		entries = ?11, appendices = ?12, state = coalesce(?13, state), trace = ?14, reason = ?15 WHERE id = ?1`
+		entries = ?11, appendices = ?12, state = coalesce(?13, state), trace = ?14, reason = ?15, owes = ?16 WHERE id = ?1`
 	updateInstance     = `UPDATE instances SET ` + setUnindexed
 	updateClass        = `UPDATE instances SET class = ?2, ` + setUnindexed
 	updateWake         = `UPDATE instances SET wake = ?3, wake_order = ?4, ` + setUnindexed
@@ -55,9 +56,13 @@ func (c *conn) PutInstance(in store.Instance, change store.Change) error {
 		sql = updateWake
 	}
 	c.exec(sql, in.ID, class, in.Wake, in.WakeOrder, in.Started, in.Ended, in.Calling, in.Unreadable,
-		in.WholeBytes, in.AppendedBytes, in.Entries, appendices, state, in.Trace, in.Reason)
+		in.WholeBytes, in.AppendedBytes, in.Entries, appendices, state, in.Trace, in.Reason, in.Owes)
+	if old.class == 0 && in.Parent != 0 {
+		c.exec(`UPDATE instances SET parent = ? WHERE id = ?`, in.Parent, in.ID)
+	}
 
 	c.move(old.class, class)
+	c.move(c.owing(old.class, old.owes), c.owing(class, in.Owes))
 	c.refileCalls(in.ID, old, class, in.Calling)
 	if ended := !in.Ended.IsZero(); ended != old.ended || ended && class != old.class {
 		c.refileKeys(in.Process, in.ID, class, ended)
@@ -97,6 +102,8 @@ func (c *conn) refileCalls(id int64, old filed, class int64, calling []string) {
 func (c *conn) DeleteInstance(id int64) error {
 	if old := c.filed(id); old.class != 0 {
 		c.move(old.class, 0)
+		c.move(c.owing(old.class, old.owes), 0)
+		c.deleteTasks(id)
 		c.refileCalls(id, old, 0, nil)
 		c.exec(`DELETE FROM appendices WHERE instance = ?`, id)
 		c.exec(`DELETE FROM history WHERE instance = ?`, id)
@@ -109,12 +116,13 @@ func (c *conn) DeleteInstance(id int64) error {
 // instance returns the zero Instance if there is none.
 func (c *conn) instance(id int64) (in store.Instance) {
 	for r := range c.rows(`SELECT class, wake, wake_order, started, ended, calling, unreadable,
-		whole_bytes, appended_bytes, entries, trace, reason FROM instances WHERE id = ?`, id) {
+		whole_bytes, appended_bytes, entries, trace, reason, parent, owes FROM instances WHERE id = ?`, id) {
 		k := c.class(r.int64())
 		in = store.Instance{
 			ID: id, Process: k.process, Version: k.name, Status: k.status, Wake: r.time(), WakeOrder: r.int(),
 			Started: r.time(), Ended: r.time(), Calling: r.list(), Unreadable: r.bool(),
 			WholeBytes: r.int(), AppendedBytes: r.int(), Entries: r.int(), Trace: r.text(), Reason: r.text(),
+			Parent: r.int64(), Owes: r.bool(),
 		}
 	}
 	return in
@@ -158,15 +166,16 @@ func (c *conn) LastIDs() (instance, message int64, err error) {
 }
 
 func (c *conn) Instances(q store.InstanceQuery) ([]store.Instance, error) {
-	var ids cursor
-	switch {
-	case q.Keys != nil:
-		ids = c.keyed(q)
-	case q.Process != "" || q.Status != "" || q.Calling != "":
-		ids = c.classified(q.Process, q.Status, q.Calling)
-	default:
-		ids = c.seek(`SELECT id FROM instances WHERE id > ? ORDER BY id LIMIT 1`)
+	var filters []cursor
+	if q.Parent != 0 {
+		filters = append(filters, c.seek(`SELECT id FROM instances WHERE parent = ? AND parent != 0 AND id > ? ORDER BY id LIMIT 1`, q.Parent))
 	}
+	if q.Keys != nil {
+		filters = append(filters, c.keyed(q))
+	} else if q.Process != "" || q.Status != "" || q.Calling != "" {
+		filters = append(filters, c.classified(q.Process, q.Status, q.Calling))
+	}
+	ids := passing(filters, c.seek(`SELECT id FROM instances WHERE id > ? ORDER BY id LIMIT 1`))
 	var found []store.Instance
 	for id := range ids.page(q.After, q.Limit) {
 		found = append(found, c.instance(id))

@@ -44,9 +44,9 @@ func (c *conn) PutMessage(m store.Message) error {
 			class, held, m.Expires, m.Request, m.Arrived, m.Since, m.Instance, m.Original, m.Trace, m.Keying, m.Address, outcome, m.Keys, m.ID)
 	} else {
 		c.exec(`INSERT INTO messages (class, held, expires, request, arrived, since, instance, original,
-			trace, keying, address, outcome, keys, id, body, identities) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+			trace, keying, address, outcome, keys, id, body, identities, outbound) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
 			class, held, m.Expires, m.Request, m.Arrived, m.Since, m.Instance, m.Original, m.Trace, m.Keying, m.Address, outcome, m.Keys, m.ID,
-			c.save(m.Body, roomInRow), m.Identities)
+			c.save(m.Body, roomInRow), m.Identities, m.Outbound)
 		for _, identity := range m.Identities {
 			c.exec(`INSERT OR IGNORE INTO identities (process, identity, message) VALUES (?, ?, ?)`, m.Process, abridged(identity), m.ID)
 		}
@@ -86,12 +86,12 @@ func (c *conn) message(id int64, withBody bool) (m store.Message) {
 		return m
 	}
 	for r := range c.rows(`SELECT class, expires, request, arrived, since, instance, original, trace, keying, address,
-		outcome, keys, identities, body FROM messages WHERE id = ?`, id) {
+		outcome, keys, identities, outbound, body FROM messages WHERE id = ?`, id) {
 		k := c.class(r.int64())
 		m = store.Message{
 			ID: id, Process: k.process, Operation: k.name, Fate: store.Fate(k.status), Expires: r.time(), Request: r.bool(),
 			Arrived: r.time(), Since: r.time(), Instance: r.int64(), Original: r.int64(), Trace: r.text(), Keying: r.text(),
-			Address: r.text(), Outcome: c.load(r.value()), Keys: r.list(), Identities: r.list(),
+			Address: r.text(), Outcome: c.load(r.value()), Keys: r.list(), Identities: r.list(), Outbound: r.bool(),
 		}
 		if withBody {
 			m.Body = c.load(r.value())

@@ -24,3 +24,12 @@ func (c *conn) Latest(process string) (hash string, err error) {
 	}
 	return hash, c.err
 }
+
+func (c *conn) Versions() ([]store.ListedVersion, error) {
+	var versions []store.ListedVersion
+	for r := range c.rows(`SELECT v.hash, v.process, v.hash IS latest.hash FROM versions AS v LEFT JOIN latest USING (process)
+		WHERE v.hash >= x'' ORDER BY v.hash`) {
+		versions = append(versions, store.ListedVersion{Hash: r.text(), Process: r.text(), Latest: r.bool()})
+	}
+	return versions, c.err
+}
