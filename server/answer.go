@@ -74,14 +74,18 @@ func unavailable(message string) *failure {
 
 func (s *server) fail(x *exchange, route route, err error) {
 	f := s.explain(x, route, err)
-	if f.status == http.StatusServiceUnavailable || f.status == http.StatusTooManyRequests {
-		x.Header().Set("Retry-After", retryAfter)
-	}
+	x.adviseRetry(f)
 	body := f.body
 	if f.status >= http.StatusInternalServerError {
 		body.ID = x.Header().Get(api.HeaderMessage)
 	}
 	_ = x.json(f.status, body) // it is all text, which always encodes
+}
+
+func (x *exchange) adviseRetry(f *failure) {
+	if f.status == http.StatusServiceUnavailable || f.status == http.StatusTooManyRequests {
+		x.Header().Set("Retry-After", retryAfter)
+	}
 }
 
 // json answers with a value. After an error it has written nothing.

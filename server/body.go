@@ -16,7 +16,6 @@ import (
 	"golang.org/x/text/transform"
 
 	"github.com/segno/segno"
-	"github.com/segno/segno/expr"
 	"github.com/segno/segno/expr/xmltree"
 	"github.com/segno/segno/server/api"
 )
@@ -32,6 +31,25 @@ func (x *exchange) value() (any, error) {
 		return nil, failf(http.StatusBadRequest, api.InvalidMessage, "%v", err)
 	}
 	return value, nil
+}
+
+// xml reads the request's body as XML, whatever it is declared to be.
+func (x *exchange) xml() (root *xmltree.Node, _ error) {
+	mediaType, parameters, _ := mime.ParseMediaType(x.request.Header.Get("Content-Type"))
+	if strings.HasPrefix(mediaType, "multipart/") {
+		return nil, failf(http.StatusUnsupportedMediaType, api.InvalidMessage, "attachments and MTOM are not supported; send the envelope alone")
+	}
+	body, err := x.body()
+	if err != nil {
+		return nil, err
+	}
+	if body, err = decode(body, parameters["charset"]); err == nil {
+		root, err = parseXML(body, parameters["charset"] != "")
+	}
+	if err != nil {
+		return nil, failf(http.StatusBadRequest, api.InvalidMessage, "%v", err)
+	}
+	return root, nil
 }
 
 func (x *exchange) body() ([]byte, error) {
@@ -98,17 +116,11 @@ func parseBody(contentType string, body []byte) (any, error) {
 	return value, err
 }
 
-func parseXML(body []byte, decoded bool) (_ expr.Value, err error) {
-	var root *xmltree.Node
+func parseXML(body []byte, decoded bool) (*xmltree.Node, error) {
 	if decoded {
-		root, err = xmltree.ParseText(string(body))
-	} else {
-		root, err = xmltree.Parse(body)
+		return xmltree.ParseText(string(body))
 	}
-	if err != nil {
-		return nil, fmt.Errorf("invalid XML: %w", err)
-	}
-	return root, nil
+	return xmltree.Parse(body)
 }
 
 // decode turns a body with a charset into UTF-8. A byte order mark wins over the charset, as RFC 7303 has it.

@@ -71,7 +71,9 @@ func TestEveryRouteButHealthNeedsTheToken(t *testing.T) {
 					t.Errorf("%s: got %d %s", a.asked, a.Code, a.Body)
 				}
 			}
-			if !strings.Contains(route.path, "/operations/") {
+			if strings.Contains(route.path, "/operations/") || strings.HasPrefix(route.path, "/soap/") {
+				ask(asSender).has(404)
+			} else {
 				ask(asSender).fails(403, "forbidden")
 			}
 		}

@@ -47,6 +47,9 @@ shared:
       content: *error
   - &id {name: id, in: path, required: true, schema: {type: string}}
   - &process {name: process, in: path, required: true, schema: {type: string}}
+  - &service {name: service, in: path, required: true, description: One of the process's services., schema: {type: string}}
+  - &to {name: instance, in: query, description: The id of the instance that it is for., schema: {type: string, minLength: 1}}
+  - &envelope {text/xml: {}, application/soap+xml: {}}
   - &ofProcess {name: process, in: query, description: Only those of this process., schema: {type: string}}
   - &limit {name: limit, in: query, description: The most that a page has. More than 1000 counts as 1000., schema: {type: integer, minimum: 1, default: 100}}
   - &after {name: after, in: query, description: The next of the page before., schema: {type: string}}
@@ -133,12 +136,12 @@ paths:
     post:
       operationId: send
       summary: Send a message
-      description: The only route that the send token admits to. A refusal is 400 invalidMessage, 404 noInstance or 409 duplicate.
+      description: The send token admits to it. A refusal is 400 invalidMessage, 404 noInstance or 409 duplicate.
       tags: [messages]
       parameters:
         - *process
         - {name: operation, in: path, required: true, schema: {type: string}}
-        - {name: instance, in: query, description: The id of the instance that it is for., schema: {type: string, minLength: 1}}
+        - *to
         - *replyWait
         - *key
         - *traceparent
@@ -162,6 +165,38 @@ paths:
           description: The instance, whatever its status, or what a repeat learns of one that is no longer kept.
           headers: {Location: {description: The path of an instance that is kept., schema: {type: string}}}
           content: {application/json: {schema: {oneOf: [{$ref: "#/components/schemas/Instance"}, {$ref: "#/components/schemas/Purged"}]}}}
+
+  /soap/{process}/{service}:
+    post:
+      operationId: soap
+      summary: Send a message by SOAP 1.1 or 1.2
+      description: The send token admits to it. With no Idempotency-Key, a wsa:MessageID serves as one. Every error but 401 and 403 is a SOAP fault.
+      tags: [soap]
+      parameters: [*process, *service, *to, *replyWait, *key, *traceparent, *tracestate]
+      requestBody: {required: true, content: *envelope}
+      responses:
+        <<: *errors
+        "200": {description: The reply., headers: *ids, content: *envelope}
+        "202": {description: The one-way message is stored., headers: *ids}
+        "400": {description: A Sender fault of SOAP 1.2., content: *envelope}
+        "404": {description: There is no such process or service., content: *envelope}
+        "413": {description: The body is past the limit., content: *envelope}
+        "415": {description: The body is compressed or has attachments., content: *envelope}
+        "429": {description: The operation has as many messages held as it may., headers: *retry, content: *envelope}
+        "500": {description: Any other fault., headers: *ids, content: *envelope}
+        "503": {description: "The store is failing, or the server is shutting down.", headers: *retry, content: *envelope}
+        "504": {description: The request is accepted and still runs., headers: *ids, content: *envelope}
+    get:
+      operationId: wsdl
+      summary: A service's WSDL, or a file that it imports
+      description: The send token admits to it.
+      tags: [soap]
+      parameters:
+        - *process
+        - *service
+        - {name: wsdl, in: query, required: true, allowEmptyValue: true, description: "Empty, or the number that an import gives.", schema: {type: string}}
+        - {name: instance, in: query, description: The id of an instance to put in the service's address., schema: {type: string}}
+      responses: {<<: *lookupErrors, "200": {description: The file., content: {text/xml: {}}}}
 
   /v1/instances:
     get:

@@ -76,6 +76,9 @@ func conforms(request *http.Request, got *httptest.ResponseRecorder) error {
 		}
 		mediaType, _, _ := mime.ParseMediaType(got.Header().Get("Content-Type"))
 		content := object(response, "content", mediaType)
+		if response != nil && response["content"] == nil && got.Body.Len() == 0 {
+			return nil
+		}
 		if content == nil {
 			return fmt.Errorf("it has no such status with %s", mediaType)
 		}

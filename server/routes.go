@@ -34,6 +34,9 @@ func (s *server) routes() []route {
 		{post, "/v1/processes/{process}/operations/{operation}", senders, []string{"instance", "wait"}, s.send},
 		{post, "/v1/processes/{process}/instances", operators, []string{"wait"}, s.start},
 
+		{post, soapPath, senders, []string{"instance", "wait"}, s.soap},
+		{get, soapPath, senders, []string{"wsdl", "instance"}, s.wsdl},
+
 		{get, "/v1/instances", operators, []string{"process", "status", "key", "limit", "after"}, s.listInstances},
 		{get, "/v1/instances/{id}", operators, []string{"wait"}, s.showInstance},
 		{get, "/v1/instances/{id}/history", operators, []string{"limit", "after"}, s.history},

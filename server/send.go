@@ -20,19 +20,15 @@ func (s *server) send(x *exchange) error {
 	if err != nil {
 		return err
 	}
-	options := []segno.Option{x.idempotencyKey()}
-	if id, addressed := x.query["instance"]; addressed {
-		// An unset shell variable must not send the message to some other instance.
-		if id == "" {
-			return x.query.invalid("instance", "the id of an instance")
-		}
-		options = append(options, segno.To(id))
+	options, err := x.addressee()
+	if err != nil {
+		return err
 	}
 	message, err := x.value()
 	if err != nil {
 		return err
 	}
-	receipt, err := s.engine.Send(x.traced(), x.request.PathValue("process"), x.request.PathValue("operation"), message, options...)
+	receipt, err := s.engine.Send(x.traced(), x.request.PathValue("process"), x.request.PathValue("operation"), message, append(options, x.idempotencyKey())...)
 	x.identify(receipt.Message, receipt.Instance)
 	switch {
 	case err != nil:
@@ -41,6 +37,18 @@ func (s *server) send(x *exchange) error {
 		return s.awaitReply(x, receipt.Message, wait)
 	}
 	return x.accepted(receipt)
+}
+
+// addressee returns the option for the instance that the query names, if it names one.
+func (x *exchange) addressee() ([]segno.Option, error) {
+	switch id, addressed := x.query["instance"]; {
+	case !addressed:
+		return nil, nil
+	case id == "": // an unset shell variable must not send the message to some other instance
+		return nil, x.query.invalid("instance", "the id of an instance")
+	default:
+		return []segno.Option{segno.To(id)}, nil
+	}
 }
 
 func (s *server) start(x *exchange) error {
@@ -79,20 +87,30 @@ func (s *server) fetchReply(x *exchange) error {
 }
 
 func (s *server) awaitReply(x *exchange, id string, wait time.Duration) error {
+	reply, fault, err := s.waitForReply(x, id, wait)
+	switch {
+	case err != nil:
+		return err
+	case fault != nil:
+		return x.json(http.StatusUnprocessableEntity, api.Fault{Name: fault.Name, Message: fault.Message, Data: expr.JSON(fault.Data)})
+	}
+	x.reply(reply)
+	return nil
+}
+
+// waitForReply returns the process's answer, a value or a fault. A refusal is an error.
+func (s *server) waitForReply(x *exchange, id string, wait time.Duration) (segno.Value, *segno.Fault, error) {
 	ctx, stop := s.waiting(x, wait)
 	defer stop()
 	reply, err := s.engine.Reply(ctx, id)
 	fault, isFault := errors.AsType[*segno.Fault](err)
 	switch {
-	case err == nil:
-		x.reply(reply)
-		return nil
 	case isFault:
-		return s.answerFault(x, id, fault)
-	case ctx.Err() != nil && !errors.Is(err, segno.ErrNotAllowed):
-		return x.noReplyYet(id)
+		err = s.refusal(x, id, fault)
+	case err != nil && ctx.Err() != nil && !errors.Is(err, segno.ErrNotAllowed):
+		err = x.noReplyYet(id)
 	}
-	return err
+	return reply, fault, err
 }
 
 // noReplyYet names a way to the reply that is open to this client.
@@ -103,7 +121,7 @@ func (x *exchange) noReplyYet(id string) error {
 		path := "/v1/messages/" + id + "/reply"
 		x.Header().Set("Location", path)
 		remedy = "GET " + path + " waits for it"
-	case x.request.Header.Get(api.HeaderIdempotencyKey) != "":
+	case x.key != "":
 		remedy = "a repeat with the same Idempotency-Key waits for it"
 	default:
 		remedy = "it has no Idempotency-Key, so a repeat would be another message: send one with each request, and a repeat waits for the reply"
@@ -111,21 +129,19 @@ func (x *exchange) noReplyYet(id string) error {
 	return failf(http.StatusGatewayTimeout, api.Timeout, "the message %s is accepted and has no reply yet; %s", id, remedy)
 }
 
-// answerFault tells the refusal of a held request from a reply with a fault, which may have the same name.
-func (s *server) answerFault(x *exchange, id string, fault *segno.Fault) error {
-	if refusals[fault.Name] != 0 {
-		message, err := s.engine.Message(x.request.Context(), id)
-		if err == nil && message.Original != "" {
-			message, err = s.engine.Message(x.request.Context(), message.Original)
-		}
-		if err != nil {
-			return err
-		}
-		if message.Fate == segno.Refused {
-			return fault
-		}
+// refusal returns the fault if it is the refusal of a held request, and nil for a reply with a fault, which may have the same name.
+func (s *server) refusal(x *exchange, id string, fault *segno.Fault) error {
+	if refusals[fault.Name] == 0 {
+		return nil
 	}
-	return x.json(http.StatusUnprocessableEntity, api.Fault{Name: fault.Name, Message: fault.Message, Data: expr.JSON(fault.Data)})
+	message, err := s.engine.Message(x.request.Context(), id)
+	if err == nil && message.Original != "" {
+		message, err = s.engine.Message(x.request.Context(), message.Original)
+	}
+	if err == nil && message.Fate == segno.Refused {
+		return fault
+	}
+	return err
 }
 
 // waiting returns a context that ends when the wait has passed, the client has left or the server drains.
@@ -142,7 +158,7 @@ func (s *server) waiting(x *exchange, wait time.Duration) (context.Context, cont
 }
 
 func (x *exchange) idempotencyKey() segno.Option {
-	return segno.IdempotencyKey(x.request.Header.Get(api.HeaderIdempotencyKey))
+	return segno.IdempotencyKey(x.key)
 }
 
 // traced returns the request's context, in the sender's trace.

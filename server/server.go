@@ -19,10 +19,12 @@ import (
 type Config struct {
 	// Token admits to every route. Without one, a Loopback server admits anybody, and any other nobody.
 	Token string
-	// SendToken admits to sending messages, and to nothing else.
+	// SendToken admits to sending messages and reading WSDL, and to nothing else.
 	SendToken string
 	// Loopback is true if the server listens on a loopback address only. It then refuses a foreign Host or Origin.
 	Loopback bool
+	// PublicURL starts the addresses in a served WSDL. If it is empty, the request's Host does.
+	PublicURL string
 	// Metrics should also be the engine's Meter. If it is nil, /metrics has no counts of what the engine does.
 	Metrics *Metrics
 	// Logger gets failures, and each request at the debug level. It is slog.Default if nil.
@@ -79,6 +81,8 @@ type exchange struct {
 	request *http.Request
 	query   query
 	granted access
+	// key is the idempotency key, if there is one.
+	key string
 	// limit is the most bytes that a body may have.
 	limit int64
 	// status is 0 until the answer has begun.
@@ -100,7 +104,7 @@ func (x *exchange) Write(data []byte) (int, error) {
 
 // serve does what every route has in common.
 func (s *server) serve(w http.ResponseWriter, r *http.Request, route route) {
-	x := &exchange{ResponseWriter: w, request: r, limit: int64(s.config.Limits.MessageBytes)}
+	x := &exchange{ResponseWriter: w, request: r, key: r.Header.Get(api.HeaderIdempotencyKey), limit: int64(s.config.Limits.MessageBytes)}
 	w.Header().Set("X-Content-Type-Options", "nosniff")
 	w.Header().Set("Cache-Control", "no-store")
 	// A reply may be XHTML that a stranger wrote.

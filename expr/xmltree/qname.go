@@ -11,7 +11,7 @@ func (n *Node) Resolve(at int, qname string) (Name, error) {
 	if !prefixed {
 		prefix, local = "", prefix
 	}
-	if !isNCName(local) || prefixed && !isNCName(prefix) {
+	if !IsNCName(local) || prefixed && !IsNCName(prefix) {
 		return Name{}, fmt.Errorf("%.80q is not a valid name", qname)
 	}
 	switch prefix {
@@ -30,7 +30,8 @@ func (n *Node) Resolve(at int, qname string) (Name, error) {
 	return Name{}, fmt.Errorf("the prefix %.80q is not declared", prefix)
 }
 
-func isNCName(text string) bool {
+// IsNCName reports whether text is a name without a colon.
+func IsNCName(text string) bool {
 	for i, r := range text {
 		if !IsNameCharacter(r) || i == 0 && !IsNameStart(r) {
 			return false

@@ -87,7 +87,7 @@ func (c Config) run(ctx context.Context, address *net.TCPAddr, deployment survey
 
 	draining := make(chan struct{})
 	web := newWebServer(c.Logger, server.New(engine, server.Config{
-		Token: c.Token, SendToken: c.SendToken, Loopback: address.IP.IsLoopback(),
+		Token: c.Token, SendToken: c.SendToken, Loopback: address.IP.IsLoopback(), PublicURL: c.PublicURL,
 		Metrics: metrics, Logger: c.Logger, Limits: c.Limits, Version: c.Version, Draining: draining, Webhook: runner.Webhook,
 	}))
 	web.RegisterOnShutdown(func() { close(draining) })
