@@ -69,7 +69,7 @@ func TestWhatIsAboutHTTPKeepsItsStatus(t *testing.T) {
 		r.post("/soap/counter/back", "").has(404, "soap:Client", "notFound")
 		r.call(counter, "", item(strings.Repeat("x", 1000))).has(413, "soap:Client")
 		r.call(counter, "", item("tea"), "Content-Type: multipart/related").has(415, "MTOM")
-		r.call(counter+"?instanse=1", "", item("tea")).has(500, "soap:Client", "no parameter")
+		r.call(counter+"?id=1", "", item("tea")).has(500, "soap:Client", "no parameter")
 		r.disk.full.Store(true)
 		r.call(counter, "", item("tea")).has(503, "soap:Server").header("Retry-After", "1").lacks("segno.db")
 	}, func(r *rig) { r.config.Limits.MessageBytes = 1000 })
