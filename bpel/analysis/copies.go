@@ -37,15 +37,20 @@ func features(e *document.Element) []string {
 	return all
 }
 
+// isVariant lets an abstract process leave out some of what a variant has.
+func (c *checker) isVariant(has []string, variant string) bool {
+	if c.Abstract {
+		allowed := strings.Split(variant, ", ")
+		return !slices.ContainsFunc(has, func(feature string) bool { return !slices.Contains(allowed, feature) })
+	}
+	return strings.Join(has, ", ") == variant
+}
+
 // copies checks SA00032, SA00034 to SA00038, SA00042, SA00043 and SA00094.
 func (c *checker) copies() {
 	for _, e := range c.all("from", "to") {
-		has := strings.Join(features(e), ", ")
-		// An abstract process may leave out attributes, but not add any.
-		if !slices.ContainsFunc(variants[e.Kind], func(variant string) bool {
-			return variant == has || c.Abstract && !slices.ContainsFunc(features(e), func(f string) bool { return !slices.Contains(strings.Split(variant, ", "), f) })
-		}) {
-			c.error(32, e, "this <%s> has %s; it must be one of these: %s", e.Kind, has, variantAdvice[e.Kind])
+		if has := features(e); !slices.ContainsFunc(variants[e.Kind], func(variant string) bool { return c.isVariant(has, variant) }) {
+			c.error(32, e, "this <%s> has %s; it must be one of these: %s", e.Kind, strings.Join(has, ", "), variantAdvice[e.Kind])
 		}
 		c.variableOperand(e)
 		c.endpointOperand(e)

@@ -57,12 +57,15 @@ func (c *checker) pairs(requests, replies []*document.Element) {
 		}
 	}
 	for _, e := range replies {
-		switch key := conversationOf(e); {
+		key := conversationOf(e)
+		switch request := unanswered[key.channel]; {
 		case asked[key]:
-		case key.exchange == nil && unanswered[key.channel] != nil:
-			request := unanswered[key.channel]
+		case request != nil && key.exchange == nil:
 			c.breaks([]Rule{61, ofEvent(request, 89)}, e, "", "the request at line %d is in the message exchange %q, so its reply must name that too",
 				request.Pos.Line, request.Attr("messageExchange"))
+		case request != nil && request.Attr("messageExchange") == e.Attr("messageExchange"):
+			c.breaks([]Rule{61, ofEvent(request, 89)}, e, "messageExchange", "%q is here the message exchange declared at line %d, and for the request at line %d another",
+				e.Attr("messageExchange"), key.exchange.Pos.Line, request.Pos.Line)
 		default:
 			c.warn(61, e, "nothing receives %q with this partner link and message exchange; this raises missingRequest", key.operation)
 		}

@@ -1,6 +1,8 @@
 package analysis
 
 import (
+	"errors"
+	"io/fs"
 	"strings"
 
 	"github.com/segno/segno/bpel/document"
@@ -90,6 +92,9 @@ func (c *checker) sheet(location string) failure {
 	file, err := wsdl.Locate(".", location)
 	if err == nil {
 		_, err = c.ReadFile(file)
+	}
+	if pathError, ok := errors.AsType[*fs.PathError](err); ok {
+		err = pathError.Err
 	}
 	if err != nil {
 		f = failure{err, "xsltStylesheetNotFound"}

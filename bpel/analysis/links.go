@@ -2,6 +2,9 @@ package analysis
 
 import "github.com/segno/segno/bpel/document"
 
+// repeatable are the constructs that may run more than once, so that no link can cross their boundaries.
+var repeatable = []string{"while", "repeatUntil", "forEach", "eventHandlers", "compensationHandler"}
+
 // A link is a declaration with the source and target elements that name it.
 type link struct {
 	declaration      *document.Element
@@ -15,6 +18,7 @@ func activityOf(end *document.Element) *document.Element { return end.Parent.Par
 func (c *checker) links() []*link {
 	var links []*link
 	byDeclaration := map[*document.Element]*link{}
+	confined := map[string]*document.Element{} // a repeatable construct that has a link of each name in it
 	for _, flow := range c.all("flow") {
 		declarations := flow.All("links", "link")
 		c.unique(64, declarations, "name", "the flow already has a link %q")
@@ -22,6 +26,9 @@ func (c *checker) links() []*link {
 			if flow.Declared("link", declaration.Attr("name")) == declaration {
 				byDeclaration[declaration] = &link{declaration: declaration}
 				links = append(links, byDeclaration[declaration])
+			}
+			if construct := flow.Enclosing(repeatable...); construct != nil {
+				confined[declaration.Attr("name")] = construct
 			}
 		}
 	}
@@ -35,7 +42,7 @@ func (c *checker) links() []*link {
 		for _, end := range append(sources, targets...) {
 			switch l := byDeclaration[end.Link()]; {
 			case l == nil && end.Attr("linkName") != "":
-				c.errorAt(65, end, "linkName", "no flow around this activity declares a link %q", end.Attr("linkName"))
+				c.undeclaredLink(end, confined[end.Attr("linkName")])
 			case l == nil:
 			case end.Is("source"):
 				l.sources = append(l.sources, end)
@@ -61,6 +68,13 @@ func (c *checker) links() []*link {
 	return links
 }
 
+func (c *checker) undeclaredLink(end, construct *document.Element) {
+	c.errorAt(65, end, "linkName", "no flow around this activity declares a link %q", end.Attr("linkName"))
+	if construct != nil && !construct.Contains(end) {
+		c.errorAt(70, end, "linkName", "the link %q is declared in the <%s> at line %d, and cannot cross its boundary", end.Attr("linkName"), construct.Kind, construct.Pos.Line)
+	}
+}
+
 func (l *link) name() string { return l.declaration.Attr("name") }
 
 func (c *checker) linkEnds(l *link, kind string, ends []*document.Element) {
@@ -78,7 +92,7 @@ func (c *checker) linkBoundaries(l *link) {
 		for _, end := range ends {
 			for e := activityOf(end).Parent; e != flow; e = e.Parent {
 				switch {
-				case e.Is("while", "repeatUntil", "forEach", "eventHandlers", "compensationHandler"):
+				case e.Is(repeatable...):
 					c.error(70, end, "the link %q is declared outside the <%s> at line %d, and cannot cross its boundary", l.name(), e.Kind, e.Pos.Line)
 				case e.Is("catch", "catchAll", "terminationHandler"):
 					c.linkOfHandler(l, end, e)

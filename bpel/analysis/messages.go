@@ -147,7 +147,7 @@ func (c *checker) carries(e *document.Element, how carriage, use *wsdl.Use) {
 // fits reports whether a variable of a type can hold a message, whose definition may be nil.
 func fits(t document.Type, name wsdl.QName, message *wsdl.Message) bool {
 	part := document.SoleElement(message)
-	return t == document.Type{Message: name} || part != nil && t == document.Type{Element: part.Element}
+	return !name.IsZero() && t.Message == name || part != nil && t.Element == part.Element
 }
 
 func wanted(name wsdl.QName, message *wsdl.Message) string {

@@ -1,0 +1,1 @@
+<out xmlns:xsl="http://www.w3.org/1999/XSL/Transform" xsl:version="1.0"/>
