@@ -23,13 +23,16 @@ func simulate(t *testing.T, fresh func(*testing.T) store.Store, orders int, fail
 	return o, db
 }
 
+// beyondScenario has the methods of a store that the scenario has no use for: it has no tasks or milestones, and makes no copy.
+var beyondScenario = []string{"Task", "Tasks", "PutTask", "Milestones", "MilestoneCounts", "PutMilestone", "LastMilestone", "Versions", "Marks"}
+
 func TestEachStoreOperationFailsInTurn(t *testing.T) {
 	t.Parallel()
 	onEachStore(t, func(t *testing.T, fresh func(*testing.T) store.Store) {
 		orders := scale(3, 12)
 		sound, db := simulate(t, fresh, orders, never)
 		for method := range reflect.TypeFor[store.Tx]().Methods() {
-			if db.uses[method.Name] == 0 {
+			if db.uses[method.Name] == 0 && !slices.Contains(beyondScenario, method.Name) {
 				t.Errorf("the scenario never uses %s", method.Name)
 			}
 		}

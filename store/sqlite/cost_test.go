@@ -55,6 +55,7 @@ func TestPagesAreUsedAgain(t *testing.T) {
 					tx.PutInstance(in, store.Change{State: large, History: store.HistoryRecord{First: n, Count: 1, Data: large}, DropTo: n}),
 					tx.PutInstance(in, store.Change{State: large, Append: true}),
 					tx.PutKey("", id, store.Key{Key: string(large), Held: n == 0}), tx.PutMessage(m),
+					tx.PutTask(store.Task{Instance: id, Number: n / 2, Candidates: []string{string(large[n:])}, Data: large}),
 				)
 			})
 		}

@@ -36,7 +36,7 @@ func play(tx store.Tx, r *rand.Rand) (results []any) {
 		id, key := 1+r.Int64N(24), pick(r, keys...)
 		process, operation := []string{"p", "q"}[id%2], []string{"x", "y", "z"}[id%3]
 		old, missing := tx.Instance(id)
-		switch r.IntN(12) {
+		switch r.IntN(17) {
 		case 0:
 			note(tx.DeleteInstance(id), tx.DeleteMessage(id))
 		case 1:
@@ -47,21 +47,47 @@ func play(tx store.Tx, r *rand.Rand) (results []any) {
 			}
 		case 5, 6, 7:
 			note(nil, tx.PutMessage(store.Message{
-				ID: id, Process: process, Operation: operation, Body: noise(1, int(id)*100), Identities: keys[id%3:], Outcome: data(),
+				ID: id, Process: process, Operation: operation, Body: noise(1, int(id)*100), Identities: keys[id%3:], Outcome: data(), Outbound: id%5 == 0,
 				Fate: pick(r, store.Held, store.Held, store.Dead), Keys: some(r, keys...), Address: pick(r, "", "", key), Expires: when(),
+			}))
+		case 8, 9, 10:
+			if missing == nil {
+				note(nil, tx.PutTask(store.Task{
+					Instance: id, Number: r.IntN(4), Process: process, Name: operation, Status: pick(r, "s", "t"),
+					Candidates: some(r, keys...), Assignee: pick(r, "", key), Created: when(), Closed: when(), Data: data(),
+				}))
+			}
+		case 11:
+			last, err := tx.LastMilestone()
+			note(last, err)
+			note(tx.PutMark(key, pick(r, "", "x")), tx.PutMilestone(store.Milestone{
+				ID: last + 1, Instance: id, Process: process, Name: operation, Time: when(), Data: data(), Terms: some(r, keys...),
 			}))
 		default:
 			history := store.HistoryRecord{First: old.Entries, Count: r.IntN(3), Time: when(), Data: data()}
 			note(nil, tx.PutInstance(store.Instance{
 				ID: id, Process: process, Version: operation, Status: pick(r, "s", "t"), Ended: when(), Wake: when(), WakeOrder: r.IntN(2),
-				Calling: some(r, "m", "n"), Entries: old.Entries + history.Count,
+				Calling: some(r, "m", "n"), Entries: old.Entries + history.Count, Parent: id % 5, Owes: r.IntN(2) == 0,
 			}, store.Change{State: data(), Append: r.IntN(2) == 0, History: history, DropFrom: 2, DropTo: old.Entries - 3}))
 		}
 		after, limit := pick(r, 0, r.Int64N(24)), r.IntN(4)
 		note(old, missing)
 		note(tx.Instances(store.InstanceQuery{
 			Process: pick(r, "", "p"), Status: pick(r, "", "s"), Calling: pick(r, "", "m"), Keys: some(r, keys...), After: after, Limit: limit,
+			Parent: pick(r, 0, 0, id%5),
 		}))
+		note(tx.Tasks(store.TaskQuery{
+			Process: pick(r, "", "", "p"), Name: pick(r, "", "", "x"), Status: pick(r, "", "", "s"), Instance: pick(r, 0, 0, id), Open: r.IntN(2) == 0,
+			Candidates: some(r, keys...), Assignee: pick(r, "", "", key), After: store.TaskID{Instance: after, Number: r.IntN(4)}, Limit: limit,
+		}))
+		note(tx.Milestones(store.MilestoneQuery{
+			Process: pick(r, "", "p"), Name: pick(r, "", "x"), Instance: pick(r, 0, id), Terms: some(r, keys...),
+			From: when(), To: when(), After: after, Limit: limit, WithoutData: r.IntN(2) == 0,
+		}))
+		note(tx.Task(id, r.IntN(4)))
+		note(tx.MilestoneCounts())
+		note(tx.Versions())
+		note(tx.Marks())
 		note(tx.Messages(store.MessageQuery{Process: pick(r, "", "p"), Fate: pick(r, "", store.Dead), After: after, Limit: limit, WithoutBodies: r.IntN(2) == 0}))
 		note(tx.CountHeld(process, operation))
 		note(tx.Counts())
@@ -113,7 +139,7 @@ func TestEveryStatementSeeksAndNoneSorts(t *testing.T) {
 		return nil
 	})
 	plans := s.Plans()
-	if len(plans) < 40 {
+	if len(plans) < 60 {
 		t.Errorf("only %d statements have plans", len(plans))
 	}
 	for sql, plan := range plans {
@@ -133,7 +159,17 @@ func crowd(tx store.Tx, size int64) error {
 			{Status: "completed", Ended: now}, {Status: "waiting", Wake: now}, {Status: "running", Calling: []string{"busy"}}, {Status: "faulted", Ended: now},
 		}[id%4]
 		in.ID, in.Process = id, "common"
+		in.Parent, in.Owes = id%2, id%3 == 0
 		_ = tx.PutInstance(in, store.Change{})
+		// Ann's tasks are all closed, and the open ones are Bob's. They are spread out, and also piled up in one instance.
+		for _, task := range []store.Task{{Instance: id}, {Instance: 1, Number: int(id)}} {
+			task.Process, task.Name, task.Status, task.Candidates, task.Assignee = "common", "often", "open", []string{"bob"}, "bob"
+			if id%2 == 0 {
+				task.Status, task.Candidates, task.Assignee, task.Closed = "done", []string{"ann", "staff"}, "ann", now
+			}
+			_ = tx.PutTask(task)
+		}
+		_ = tx.PutMilestone(store.Milestone{ID: id, Instance: id, Process: "common", Name: "often", Terms: []string{"same", fmt.Sprint(id)}})
 		if id%4 == 0 {
 			_ = tx.PutKey("common", id, store.Key{Key: "reused"})
 		}
@@ -146,7 +182,10 @@ func crowd(tx store.Tx, size int64) error {
 	return errors.Join(
 		tx.PutInstance(store.Instance{ID: size + 1, Process: "common", Status: "suspended", Calling: []string{"quiet"}}, store.Change{}),
 		tx.PutKey("common", size+1, store.Key{Key: "reused", Held: true}),
-		tx.PutInstance(store.Instance{ID: size + 2, Process: "rare", Status: "waiting"}, store.Change{}),
+		tx.PutInstance(store.Instance{ID: size + 2, Process: "rare", Status: "waiting", Parent: 2}, store.Change{}),
+		tx.PutTask(store.Task{Instance: 1, Number: int(size + 1), Process: "common", Name: "often", Status: "open", Candidates: []string{"staff"}}),
+		tx.PutTask(store.Task{Instance: size + 2, Process: "rare", Name: "seldom", Status: "open", Candidates: []string{"ann"}, Assignee: "ann"}),
+		tx.PutMilestone(store.Milestone{ID: size + 1, Instance: 6, Process: "rare", Name: "seldom", Terms: []string{"same"}}),
 		tx.PutMessage(store.Message{ID: size + 1, Process: "rare", Fate: store.Dead}),
 		tx.PutMessage(store.Message{ID: size + 2, Process: "common", Operation: "seldom", Fate: store.Held, Keys: []string{"reused"}}),
 	)
@@ -180,6 +219,25 @@ func TestWorkDoesNotGrowWithTheStore(t *testing.T) {
 			for _, operation := range []string{"", "often", "seldom"} {
 				of("NextHeld " + operation)(tx.NextHeld("common", "reused", operation, size/2))
 			}
+			for _, q := range []store.InstanceQuery{{Parent: 1, Limit: 10}, {Parent: 2}, {Parent: 1, Status: "suspended"}, {Parent: 2, Status: "waiting"}} {
+				of(fmt.Sprintf("%+v", q))(tx.Instances(q))
+			}
+			ann := []string{"ann", "staff"}
+			for _, q := range []store.TaskQuery{
+				{Open: true, Candidates: ann}, {Open: true, Assignee: "ann"}, {Open: true, Candidates: ann, Process: "common", Status: "open"},
+				{Instance: 6}, {Instance: 1, Open: true, Candidates: ann}, {Name: "seldom"}, {Process: "rare", Open: true}, {Candidates: []string{"eve"}},
+				{Limit: 10}, {Open: true, Limit: 10}, {Open: true, Assignee: "bob", After: store.TaskID{Instance: 9}, Limit: 10},
+			} {
+				of(fmt.Sprintf("%+v", q))(tx.Tasks(q))
+			}
+			for _, q := range []store.MilestoneQuery{
+				{Name: "seldom"}, {Process: "rare"}, {Instance: 6}, {Instance: 6, Name: "often"}, {Terms: []string{"same", "150"}},
+				{Name: "seldom", Terms: []string{"same"}}, {Name: "often", Terms: []string{"150"}}, {Name: "often", After: 100, Limit: 10},
+			} {
+				of(fmt.Sprintf("%+v", q))(tx.Milestones(q))
+			}
+			of("MilestoneCounts")(tx.MilestoneCounts())
+			of("LastMilestone")(tx.LastMilestone())
 			of("Counts")(tx.Counts())
 			of("CountHeld")(tx.CountHeld("common", "often"))
 			of("NextWake")(tx.NextWake())

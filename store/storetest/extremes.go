@@ -19,6 +19,12 @@ func anyBytes(s suite) {
 	message := func(id int64, t string) store.Message {
 		return store.Message{ID: id, Process: "p", Operation: t, Fate: store.Held, Keys: []string{t, ""}, Identities: []string{t}, Keying: t}
 	}
+	task := func(id int64, t string) store.Task {
+		return store.Task{Instance: id, Process: t, Name: t, Status: t, Candidates: []string{t}, Assignee: t}
+	}
+	milestone := func(id int64, t string) store.Milestone {
+		return store.Milestone{ID: id, Instance: id, Process: t, Name: t, Terms: []string{t}}
+	}
 	var keys []store.Key
 	s.update(func(tx store.Tx) {
 		s.ok(tx.PutInstance(store.Instance{ID: 100, Process: "p"}, store.Change{}))
@@ -28,6 +34,7 @@ func anyBytes(s suite) {
 			s.ok(errors.Join(
 				tx.PutInstance(instance(id, t), store.Change{}), tx.PutKey(t, id, holding(t)), tx.PutKey("p", 100, keys[i]),
 				tx.PutMessage(message(id, t)), tx.PutVersion(store.Version{Hash: t, Process: t}),
+				tx.PutTask(task(id, t)), tx.PutMilestone(milestone(id, t)),
 			))
 		}
 	})
@@ -37,6 +44,12 @@ func anyBytes(s suite) {
 			id := int64(i + 1)
 			for _, q := range []store.InstanceQuery{{Process: t}, {Status: t}, {Calling: t}, {Keys: []string{t}, Limit: 1}} {
 				s.want([]store.Instance{instance(id, t)})(tx.Instances(q))
+			}
+			for _, q := range []store.TaskQuery{{Process: t}, {Name: t}, {Status: t}, {Candidates: []string{t}, Open: true}, {Assignee: t, Open: true}} {
+				s.want([]store.Task{task(id, t)})(tx.Tasks(q))
+			}
+			for _, q := range []store.MilestoneQuery{{Process: t}, {Name: t}, {Terms: []string{t}}} {
+				s.want([]store.Milestone{milestone(id, t)})(tx.Milestones(q))
 			}
 			s.want(id)(tx.Holder(t, t, 0))
 			s.want(message(id, t))(tx.NextHeld("p", t, "", 0))
@@ -93,6 +106,8 @@ func anySize(s suite) {
 				tx.PutInstance(store.Instance{ID: 1}, store.Change{State: data, History: store.HistoryRecord{First: i, Count: 1, Data: data}}),
 				tx.PutInstance(store.Instance{ID: 1}, store.Change{State: data, Append: true}),
 				tx.PutInstance(store.Instance{ID: 1, Status: "waiting"}, store.Change{}),
+				tx.PutTask(store.Task{Instance: 1, Candidates: []string{string(data)}, Data: data}),
+				tx.PutMilestone(store.Milestone{ID: id, Instance: 1, Terms: []string{string(data)}, Data: data}),
 			))
 		})
 		s.view(func(r store.Reader) {
@@ -103,6 +118,13 @@ func anySize(s suite) {
 			s.ok(err)
 			same("a body", m.Body, data)
 			same("an outcome", m.Outcome, data)
+			task, err := r.Task(1, 0)
+			s.ok(err)
+			same("a task's data", task.Data, data)
+			reached, err := r.Milestones(store.MilestoneQuery{Terms: task.Candidates})
+			if s.want(1)(len(reached), err); len(reached) == 1 {
+				same("a milestone's data", reached[0].Data, data)
+			}
 			records, err := r.History(1, i, 0)
 			if s.want(1)(len(records), err); len(records) == 1 {
 				same("a record", records[0].Data, data)

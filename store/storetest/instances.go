@@ -52,6 +52,62 @@ func instances(s suite) {
 	})
 }
 
+func children(s suite) {
+	a, b := store.Instance{ID: 2, Process: "p", Parent: 1 << 62}, store.Instance{ID: 3, Process: "q", Parent: 2}
+	c := store.Instance{ID: 4, Process: "q", Status: "waiting", Parent: 1 << 62, Calling: []string{"s"}}
+	s.update(func(tx store.Tx) {
+		for _, in := range []store.Instance{{ID: 1, Process: "q"}, a, b, {ID: 4, Process: "q", Parent: c.Parent}, c} {
+			s.ok(errors.Join(tx.PutInstance(in, store.Change{}), tx.PutKey(in.Process, in.ID, store.Key{Key: "k"})))
+		}
+	})
+	s.undone(func(tx store.Tx) error {
+		return errors.Join(tx.DeleteInstance(2), tx.PutInstance(store.Instance{ID: 5, Parent: 2}, store.Change{}))
+	})
+	s.update(func(tx store.Tx) {
+		find := func(q store.InstanceQuery, want ...store.Instance) { s.Helper(); s.want(want)(tx.Instances(q)) }
+		find(store.InstanceQuery{Parent: a.Parent}, a, c)
+		find(store.InstanceQuery{Parent: a.Parent, Limit: 1}, a)
+		find(store.InstanceQuery{Parent: a.Parent, After: 2}, c)
+		find(store.InstanceQuery{Parent: a.Parent, Process: "q"}, c)
+		find(store.InstanceQuery{Parent: a.Parent, Calling: "s"}, c)
+		find(store.InstanceQuery{Parent: 2, Keys: []string{"k"}}, b)
+		find(store.InstanceQuery{Parent: 2, Status: "waiting"})
+		s.ok(tx.DeleteInstance(2))
+		find(store.InstanceQuery{Parent: a.Parent}, c)
+		find(store.InstanceQuery{Parent: 2}, b)
+	})
+}
+
+func owing(s suite) {
+	ended := store.Instance{ID: 1, Process: "p", Status: "completed", Ended: day(1), Owes: true, Wake: day(2), Calling: []string{"s"}}
+	running := func(id int64, owes bool) store.Instance {
+		return store.Instance{ID: id, Process: "p", Status: "running", Owes: owes}
+	}
+	count := func(status string, instances, owing int) store.Count {
+		return store.Count{Process: "p", Status: status, Instances: instances, Owing: owing}
+	}
+	s.update(func(tx store.Tx) {
+		for _, in := range []store.Instance{running(1, true), running(2, false), running(2, true), running(3, false)} {
+			s.ok(tx.PutInstance(in, store.Change{}))
+		}
+		s.want([]store.Count{count("running", 3, 2)})(tx.Counts())
+	})
+	s.undone(func(tx store.Tx) error {
+		return errors.Join(tx.DeleteInstance(1), tx.PutInstance(running(2, false), store.Change{}))
+	})
+	s.update(func(tx store.Tx) { s.ok(tx.PutInstance(ended, store.Change{})) })
+	s.update(func(tx store.Tx) {
+		s.want([]store.Count{count("completed", 1, 1), count("running", 2, 1)})(tx.Counts())
+		s.want(ended)(tx.NextWake())
+		s.want([]store.Instance{ended})(tx.Instances(store.InstanceQuery{Calling: "s"}))
+		ended.Owes = false
+		s.ok(errors.Join(tx.PutInstance(ended, store.Change{}), tx.DeleteInstance(2)))
+	})
+	s.view(func(r store.Reader) {
+		s.want([]store.Count{count("completed", 1, 0), count("running", 1, 0)})(r.Counts())
+	})
+}
+
 func wakes(s suite) {
 	inOrder := []store.Instance{
 		{ID: 4, Wake: day(1).Add(-1), WakeOrder: 9}, {ID: 3, Wake: day(1), WakeOrder: 1}, {ID: 1, Wake: day(1), WakeOrder: 2},

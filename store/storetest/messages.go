@@ -10,7 +10,7 @@ func messages(s suite) {
 	a := store.Message{
 		ID: 2, Process: "p", Operation: "op", Body: []byte("a\x00"), Arrived: day(1), Fate: store.Dead, Instance: 3,
 		Keys: []string{"k\x00", "l"}, Address: "=3", Identities: []string{"i\x00", "j"}, Original: 1, Request: true, Trace: "trace",
-		Since: day(2), Keying: "\x00\xff", Outcome: []byte{0},
+		Since: day(2), Keying: "\x00\xff", Outcome: []byte{0}, Outbound: true,
 	}
 	b := store.Message{ID: 4, Process: "p", Fate: store.Consumed, Identities: []string{"i\x00"}}
 	c := store.Message{ID: 6, Process: "q", Fate: store.Dead, Identities: []string{"i\x00"}}

@@ -19,11 +19,15 @@ func Run(t *testing.T, open func(*testing.T) store.Store) {
 		{"one engine at a time", oneEngine},
 		{"an error undoes every write", rollback},
 		{"instances and their states", instances},
+		{"children", children},
+		{"instances that owe", owing},
 		{"wakes", wakes},
 		{"history", history},
 		{"keys", keys},
 		{"messages", messages},
 		{"held messages", held},
+		{"tasks", tasks},
+		{"milestones", milestones},
 		{"versions", versions},
 		{"marks", marks},
 		{"deleting", deleting},
@@ -44,6 +48,13 @@ type suite struct {
 func (s suite) update(write func(tx store.Tx)) {
 	s.Helper()
 	s.ok(s.store.Update(s.Context(), func(tx store.Tx) error { write(tx); return nil }))
+}
+
+// undone makes some writes in a transaction that then fails.
+func (s suite) undone(write func(tx store.Tx) error) {
+	s.Helper()
+	failure := errors.New("failure")
+	s.want(failure)(nil, s.store.Update(s.Context(), func(tx store.Tx) error { s.ok(write(tx)); return failure }))
 }
 
 func (s suite) view(read func(r store.Reader)) {
@@ -96,10 +107,9 @@ func rollback(s suite) {
 	s.update(func(tx store.Tx) {
 		s.ok(errors.Join(tx.PutInstance(in, store.Change{State: []byte("a"), History: first}), tx.PutKey("p", 1, holding("k")), tx.PutMessage(m)))
 	})
-	failure := errors.New("failure")
-	s.want(failure)(nil, s.store.Update(s.Context(), func(tx store.Tx) error {
+	s.undone(func(tx store.Tx) error {
 		second := store.HistoryRecord{First: 1, Count: 1, Time: day(1), Data: []byte("b")}
-		s.ok(errors.Join(
+		return errors.Join(
 			tx.PutInstance(store.Instance{ID: 1, Process: "p"}, store.Change{State: []byte("b"), Append: true, History: second, DropTo: 1}),
 			tx.PutInstance(store.Instance{ID: 2, Process: "p", Wake: day(1)}, store.Change{State: []byte("c")}),
 			tx.PutKey("p", 1, store.Key{Key: "k"}), tx.PutKey("p", 2, holding("other")),
@@ -107,9 +117,8 @@ func rollback(s suite) {
 			tx.PutMessage(store.Message{ID: 1, Process: "p", Operation: "op", Fate: store.Consumed, Keys: []string{"k"}, Identities: []string{"i"}}),
 			tx.PutMessage(store.Message{ID: 2, Process: "p", Operation: "op", Fate: store.Consumed, Identities: []string{"i"}}),
 			tx.DeleteInstance(1), tx.DeleteMessage(1), tx.PutMark("m", "v"),
-		))
-		return failure
-	}))
+		)
+	})
 	s.update(func(tx store.Tx) {
 		s.want([]store.Instance{in})(tx.Instances(store.InstanceQuery{}))
 		s.want([]byte("a"))(tx.State(1))
@@ -133,7 +142,8 @@ func rollback(s suite) {
 func versions(s suite) {
 	first, second := store.Version{Hash: "a", Process: "p", Files: []byte("1\x00")}, store.Version{Hash: "b", Process: "p", Files: []byte("2")}
 	s.update(func(tx store.Tx) {
-		s.ok(errors.Join(tx.PutVersion(first), tx.PutVersion(second)))
+		s.want([]store.ListedVersion(nil))(tx.Versions())
+		s.ok(errors.Join(tx.PutVersion(store.Version{Hash: "B", Process: "r"}), tx.PutVersion(first), tx.PutVersion(second)))
 		s.want("b")(tx.Latest("p"))
 		s.ok(tx.PutVersion(store.Version{Hash: "a", Process: "p", Files: []byte("ignored")}))
 		s.want("a")(tx.Latest("p"))
@@ -142,17 +152,23 @@ func versions(s suite) {
 	s.view(func(r store.Reader) {
 		s.want(first)(r.Version("a"))
 		s.want(second)(r.Version("b"))
+		s.want([]store.ListedVersion{
+			{Hash: "B", Process: "r", Latest: true}, {Hash: "a", Process: "p", Latest: true}, {Hash: "b", Process: "p"},
+		})(r.Versions())
 	})
 }
 
 func marks(s suite) {
 	s.update(func(tx store.Tx) {
+		s.want([]store.Mark(nil))(tx.Marks())
+		s.ok(errors.Join(tx.PutMark("c", "3"), tx.PutMark("", "4")))
 		s.ok(errors.Join(tx.PutMark("a\x00", "1"), tx.PutMark("a\x00", "2\x00"), tx.PutMark("b", "1"), tx.PutMark("b", "")))
 	})
 	s.view(func(r store.Reader) {
 		s.want("2\x00")(r.Mark("a\x00"))
 		s.want("")(r.Mark("a"))
 		s.want("")(r.Mark("b"))
+		s.want([]store.Mark{{Value: "4"}, {Name: "a\x00", Value: "2\x00"}, {Name: "c", Value: "3"}})(r.Marks())
 	})
 }
 
