@@ -8,6 +8,7 @@ import (
 
 	"github.com/segno/segno/bpel/document"
 	"github.com/segno/segno/dsl/source"
+	"github.com/segno/segno/expr/xmltree"
 )
 
 func formOf(e *document.Element) *form {
@@ -96,8 +97,8 @@ func (c *checker) value(e *document.Element, attribute string, kind valueKind) {
 	for _, name := range names {
 		prefix, local, prefixed := strings.Cut(name, ":")
 		switch qualified := kind == "qname" || kind == "qnames"; {
-		case kind == "uri" || document.IsNCName(name):
-		case !qualified || !prefixed || !document.IsNCName(prefix) || !document.IsNCName(local):
+		case kind == "uri" || xmltree.IsNCName(name):
+		case !qualified || !prefixed || !xmltree.IsNCName(prefix) || !xmltree.IsNCName(local):
 			c.errorAt(0, e, attribute, "%s must be an XML name, not %.40q", attribute, name)
 		case e.Expand(name).Local == "":
 			c.errorAt(prefixRule(attribute), e, attribute, "the prefix of %q is not declared", name)

@@ -97,16 +97,6 @@ func (e *Element) Expand(name string) wsdl.QName {
 	return wsdl.QName{URI: expanded.URI, Local: expanded.Local}
 }
 
-// IsNCName reports whether text is an XML name without a colon.
-func IsNCName(text string) bool {
-	for i, r := range text {
-		if !xmltree.IsNameCharacter(r) || i == 0 && !xmltree.IsNameStart(r) {
-			return false
-		}
-	}
-	return text != ""
-}
-
 // Namespace returns the URI that a prefix has at the element.
 func (e *Element) Namespace(prefix string) (string, bool) {
 	name, err := e.process.tree.Resolve(e.at, prefix+":x")
