@@ -70,7 +70,7 @@ instance did not complete or a server refused, and with 2 on wrong usage.`,
 	root.SetErr(c.stderr)
 	root.SetVersionTemplate("segno {{.Version}}\n")
 	group(root, "Writing processes:", checkCommand(c), runCommand(c), testCommand(c), initCommand(c), importCommand(c), schemaCommand(c))
-	group(root, "Serving them:", serveCommand(c), backupCommand(c))
+	group(root, "Serving them:", serveCommand(c), backupCommand(c), storeCommand(c))
 	group(root, "Talking to a server:", startCommand(c), sendCommand(c), listCommand(c), showCommand(c), historyCommand(c), messagesCommand(c), resendCommand(c))
 	group(root, "Steering a server's instances:", instanceCommands(c)...)
 	root.AddCommand(versionCommand(c))
