@@ -133,13 +133,13 @@ func TestFindingsSayWhereAndWhat(t *testing.T) {
 	var got []string
 	for _, f := range check(t, whole(`
 <import namespace="urn:shop" location="clash.xsd" importType="http://www.w3.org/2001/XMLSchema"/>DECLARATIONS<sequence>START
-<empty nmae="a"/><throw faultName="s:f" faultVariable="lost"/>
+<empty namr="a"/><throw faultName="s:f" faultVariable="lost"/>
 <wait><for>bpel:doXslTransform('lost.xsl', $element)</for></wait></sequence>`)) {
 		got = append(got, strings.TrimSpace(fmt.Sprint(f.Pos, " ", f.Text(), " ", f.Fault)))
 	}
 	want := []string{
 		"p.bpel:2:1 SA00014: clash.xsd:2:3: the type {urn:shop}Order is already defined, at shop.wsdl:9:7",
-		`p.bpel:3:8 <empty> has no attribute "nmae"; did you mean "name"?`,
+		`p.bpel:3:8 <empty> has no attribute "namr"; did you mean "name"?`,
 		`p.bpel:3:41 SA00010: no variable "lost" is declared here`,
 		`p.bpel:4:7 the stylesheet "lost.xsl" cannot be used: no such file or directory; this raises xsltStylesheetNotFound xsltStylesheetNotFound`,
 	}
