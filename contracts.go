@@ -8,10 +8,12 @@ import (
 	"time"
 
 	"github.com/segno/segno/dsl"
+	"github.com/segno/segno/dsl/wsdl"
 	"github.com/segno/segno/dsl/xmlfile"
 	"github.com/segno/segno/expr"
 	"github.com/segno/segno/expr/xmltree"
 	"github.com/segno/segno/interp"
+	"github.com/segno/segno/partner"
 	"github.com/segno/segno/xmltool"
 )
 
@@ -89,10 +91,14 @@ type transformer struct {
 }
 
 func (b *binder) bindSheets(d *deployment) {
+	bind := func(operation string, p partner.Partner) {
+		d.targets[operationOf{interp.XSLT, operation}] = target{partner: p, lane: laneKey{partner: interp.XSLT}, limit: runtime.GOMAXPROCS(0)}
+	}
 	for name, sheet := range d.Sheets {
-		d.targets[operationOf{interp.XSLT, name}] = target{
-			partner: transformer{b.config.XML, sheet}, lane: laneKey{partner: interp.XSLT}, limit: runtime.GOMAXPROCS(0),
-		}
+		bind(name, transformer{b.config.XML, sheet})
+	}
+	if d.Validates {
+		bind(interp.Validation, variableValidator{b.config.XML, d.Imports})
 	}
 }
 
@@ -104,4 +110,22 @@ func (t transformer) Call(ctx context.Context, call Call) (expr.Value, error) {
 		return nil, &harm{err.Error()}
 	}
 	return result, err
+}
+
+// variableValidator is the built-in partner that holds variables to their types.
+type variableValidator struct {
+	tools   xmltool.Tools
+	imports *wsdl.Set
+}
+
+func (v variableValidator) Call(ctx context.Context, call Call) (expr.Value, error) {
+	err := xmltool.ValidateValues(ctx, v.tools, v.imports, interp.Validated(call.Message)...)
+	if violations, invalid := errors.AsType[xmltool.Violations](err); invalid {
+		return violations.Error(), nil
+	}
+	// No verdict is no reason for a process to fail and undo its work.
+	if err != nil && ctx.Err() == nil {
+		return nil, &harm{"the variables could not be validated: " + err.Error()}
+	}
+	return "", err
 }

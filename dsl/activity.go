@@ -103,6 +103,7 @@ type (
 		Partner, Operation string
 		With               *expr.Template
 		Into               string
+		Signature
 		// At is nil unless the process picks the address.
 		At *expr.Template
 		// Timeout is never nil.
@@ -112,7 +113,14 @@ type (
 	}
 
 	// Assign makes its copies in order, all or none.
-	Assign struct{ Copies []Copy }
+	Assign struct {
+		Copies []Copy
+		// Validated has the variables that must be valid afterwards, if they were changed.
+		Validated []string
+	}
+
+	// Validate holds variables to their types.
+	Validate struct{ Variables []string }
 
 	// Sequence runs its steps in order. There may be none.
 	Sequence struct{ Steps []*Activity }
@@ -187,6 +195,7 @@ type Copy struct {
 	Pos   source.Pos
 	To    *expr.Target
 	Value *expr.Template
+	expr.CopyOptions
 }
 
 // Case is one case of a switch. That of otherwise has no When.
@@ -199,6 +208,7 @@ func (*Receive) kind()     {}
 func (*Reply) kind()       {}
 func (*Invoke) kind()      {}
 func (*Assign) kind()      {}
+func (*Validate) kind()    {}
 func (*Sequence) kind()    {}
 func (*Flow) kind()        {}
 func (*Switch) kind()      {}

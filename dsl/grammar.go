@@ -55,6 +55,8 @@ var (
 	correlateKey   = key{"correlate", correlations, may, "The correlation sets that tie the message to an instance."}
 	exchangeKey    = key{"messageExchange", aName, may, "Pairs a reply with its request when several of one operation are open."}
 	keepKey        = key{"keep", aBoolean, may, "Says that the handler leaves completed work as it is, without compensate."}
+	faultTypeKey   = key{"type", aType, may, "Matches only a fault whose data is this message or element."}
+	faultIntoKey   = key{"into", aName, may, "A variable of the handler's own, which has the fault's data."}
 	suppressKey    = key{"suppressJoinFailure", aBoolean, may, "Whether a false join skips the activity instead of raising joinFailure. Inherited."}
 	catchesKey     = key{"faultHandlers", catches, may, "What to do about a fault. The first match runs."}
 	undoKey        = key{"compensationHandler", activities, may, "How to undo this work once it has completed."}
@@ -64,9 +66,10 @@ var (
 
 	// declarationKeys are those that the process and every kind of scope have.
 	declarationKeys = []key{
+		{"types", declarations("variable to its type", aType.schema), may, "Variables that have a type of WSDL or XML Schema."},
 		{"variables", declarations("name to initial value", object{}), may, "Variables and their initial values, in order."},
 		{"correlationSets", declarations("set to its keys", mapOf(oneOrMore)), may,
-			"For each set, the key of each kind of message: OP, OP.reply, PARTNER.OP or PARTNER.OP.response."},
+			"For each set, the key of each kind of message: OP, OP.reply, OP.fault, PARTNER.OP or PARTNER.OP.response."},
 		{"messageExchanges", someNames.optional(), may, "Names that pair replies with requests."},
 		catchesKey,
 		{"eventHandlers", events, may, "Messages and alarms that are handled beside the body."},
@@ -146,10 +149,10 @@ var (
 	}}
 	catchForm = &form{"catch", "a catch in faultHandlers", []key{
 		{"catch", someNames, must, "The fault, or list of faults, to handle."},
-		{"when", aCondition, may, "A further condition, which can read fault."}, keepKey, doKey,
+		{"when", aCondition, may, "A further condition, which can read fault."}, faultTypeKey, faultIntoKey, keepKey, doKey,
 	}}
 	catchAllForm = &form{"catchAll", "a catchAll in faultHandlers", []key{
-		{"catchAll", activities, must, "The activities to run for any other fault."}, keepKey,
+		{"catchAll", activities, must, "The activities to run for any other fault."}, faultTypeKey, faultIntoKey, keepKey,
 	}}
 	onEventForm = &form{"onEvent", "an onEvent in eventHandlers", slices.Concat([]key{
 		{"onEvent", aName, must, "The operation to handle, each message in a scope of its own."}, intoKey, correlateKey, exchangeKey,
@@ -179,7 +182,9 @@ var activityForms = []*form{
 		retryKey, correlateKey,
 		key{"correlateResponse", correlations, may, "The correlation sets whose keys are in the partner's answer."},
 		catchesKey, undoKey),
-	activityForm("an assign", key{"assign", copies, must, "Sets each target to its value, in order, all or nothing."}),
+	activityForm("an assign", key{"assign", copies, must, "Sets each target to its value, in order, all or nothing."},
+		key{"validated", aBoolean, may, "Whether the variables that it changes must then be valid for their types."}),
+	activityForm("a validate", key{"validate", someNames, must, "Raises invalidVariables unless these variables are valid for their types."}),
 	activityForm("a sequence", key{"sequence", activities, must, "Runs activities in order."}),
 	activityForm("a flow", key{"flow", activities, must, "Runs activities concurrently."},
 		key{"links", someNames.optional(), may, "The links that order activities inside this flow."}),

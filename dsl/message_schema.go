@@ -24,11 +24,16 @@ type Schema struct {
 	compiled *jsonschema.Schema
 	// XSD is set for an XML Schema. It takes a program to hold XML to that, so Validate sees only that a value is XML.
 	XSD *xmlfile.Set
+	// message is set instead for an operation of a service.
+	message *expr.Type
 }
 
 // Validate returns an error that names the offending fields if v does not satisfy the schema.
 func (s *Schema) Validate(v expr.Value) error {
 	switch _, isXML := v.(*xmltree.Node); {
+	case s.message != nil:
+		_, _, err := s.message.Incoming(v)
+		return err
 	case isXML && s.XSD != nil:
 		return nil
 	case isXML:

@@ -94,6 +94,8 @@ func (c *compiler) activity(f *fields) *Activity {
 		}
 	case "assign":
 		a.Kind = &Assign{}
+	case "validate":
+		a.Kind = &Validate{}
 	case "sequence":
 		a.Kind = &Sequence{Steps: c.activities(f.head())}
 	case "flow":

@@ -82,7 +82,7 @@ func headLabel(f *fields) string {
 	case n == nil || n.Kind == source.Null || f.form.head() == "log":
 	case aName.fits(n):
 		words = append(words, n.Text)
-	case f.form == catchForm:
+	case f.form == catchForm || f.form.head() == "validate":
 		for _, item := range n.Items {
 			words = append(words, item.Text)
 		}

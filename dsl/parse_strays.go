@@ -171,7 +171,7 @@ type lost struct {
 
 func (l lost) add(e source.Entry) {
 	l.words[e.Key.Text] = true
-	if slices.Contains([]string{"into", "forEach", "variables", "constants"}, e.Key.Text) {
+	if slices.Contains([]string{"into", "forEach", "variables", "types", "constants"}, e.Key.Text) {
 		l.addVariables(e.Value)
 	}
 	l.addNode(e.Value)

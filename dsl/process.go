@@ -31,8 +31,12 @@ type Process struct {
 	// Imports has the WSDL and XSD files, or is nil if the process has no imports and no types.
 	Imports  *wsdl.Set
 	Services map[string]*Service
+	// Messages has the types of the messages that it names or exchanges.
+	Messages map[expr.QName]*expr.Type
 	// Sheets has the stylesheets, by the names that xslt() is given.
 	Sheets map[string]*xmlfile.Sheet
+	// Validates is true if it ever holds a variable to its type.
+	Validates bool
 	// StartsByMessage is true if some activity has createInstance.
 	StartsByMessage bool
 	// StandardUndo turns off all that keeps an undo which WS-BPEL would drop.
@@ -63,10 +67,28 @@ type Operation struct {
 	ID, When *expr.Program
 	// Schema is nil if any message will do.
 	Schema *Schema
+	// Services are those that offer it, sorted. They give it its Signature.
+	Services []string
+	Signature
 	// Sets are the correlation sets, in any scope, that have a key for this operation.
 	Sets []*CorrelationSet
 	// Receivers are all the places that take this operation.
 	Receivers []*Inbound
+}
+
+// Signature has the types of an operation's messages. They are nil if it is of no port type, and Output also if it is one-way.
+type Signature struct {
+	Input, Output *expr.Type
+	// Faults has the declared faults, by the names that the process has for them.
+	Faults map[string]*expr.Type
+}
+
+// Answer returns the type of the reply, or else of the data of a fault.
+func (s Signature) Answer(fault string) *expr.Type {
+	if fault == "" {
+		return s.Output
+	}
+	return s.Faults[fault]
 }
 
 // Partner is a party that the process calls.
@@ -81,6 +103,8 @@ type Partner struct {
 	Binding *Binding
 	// PortType is nil if its messages have no types.
 	PortType *wsdl.PortType
+	// Signatures has that of each operation of the port type that the process invokes.
+	Signatures map[string]Signature
 }
 
 // Service is a port type that the process offers.
@@ -92,7 +116,7 @@ type Service struct {
 	Path string
 	// Operations has those of the process by their names in the port type. One that it never mentions is absent.
 	Operations map[string]*Operation
-	// ByAddress is true if something that receives one of them neither correlates nor starts.
+	// ByAddress is true if something that receives one of them neither starts nor is found by a key.
 	ByAddress bool
 }
 
@@ -105,7 +129,7 @@ type CorrelationSet struct {
 	// Scope declares the set, as Scope.Sets[Index].
 	Scope *Scope
 	Index int
-	// Keys maps OP, OP.reply, PARTNER.OP and PARTNER.OP.response to the key's parts, expressions over message.
+	// Keys maps OP, OP.reply, OP.fault, PARTNER.OP and PARTNER.OP.response to the key's parts, expressions over message.
 	Keys map[string][]*expr.Program
 }
 

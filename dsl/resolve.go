@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/segno/segno/dsl/source"
+	"github.com/segno/segno/dsl/wsdl"
 	"github.com/segno/segno/expr"
 )
 
@@ -19,7 +20,7 @@ type resolver struct {
 	exchanges    chain[*Scope]
 	visibleLinks chain[*writtenLink]
 
-	activityNames, constantNames, partnerNames, prefixNames []string
+	activityNames, constantNames, partnerNames, prefixNames, serviceNames []string
 	// setsNamed counts the repeats of each set's name so far.
 	setsNamed map[string]int
 	setIDs    map[string]bool
@@ -29,6 +30,9 @@ type resolver struct {
 
 	// importsBroken is true if a file could not be read, so that it is no news if a definition is missing.
 	importsBroken bool
+	// elements has the types of the elements so far, and firstValidation is where the process first validates.
+	elements        map[wsdl.QName]*expr.Type
+	firstValidation source.Pos
 
 	// sheetErrors has every stylesheet that has been read, and transformsAtStart the scopes whose initial values use one.
 	sheetErrors       map[string]error
@@ -44,8 +48,9 @@ func (c *compiler) resolve() {
 	r := &resolver{
 		compiler: c, setsNamed: map[string]int{}, setIDs: map[string]bool{},
 		firstDeclared: map[string]source.Pos{}, noted: map[*source.Error]bool{},
-		sheetErrors: map[string]error{}, transformsAtStart: map[*Scope]source.Pos{},
+		sheetErrors: map[string]error{}, transformsAtStart: map[*Scope]source.Pos{}, elements: map[wsdl.QName]*expr.Type{},
 	}
+	c.process.Messages = map[expr.QName]*expr.Type{}
 	c.inbounds = map[*Inbound]*fields{}
 	r.settings(c.written[c.process.Root])
 	r.nameActivities()
@@ -56,7 +61,7 @@ func (c *compiler) resolve() {
 		partner.Operations = slices.Compact(partner.Operations)
 	}
 	r.answerSchemas()
-	r.serviceOperations()
+	r.checkValidation()
 	r.checkEarlyTransforms()
 	for _, set := range c.sets {
 		for _, kind := range set.kinds {
@@ -65,6 +70,7 @@ func (c *compiler) resolve() {
 			}
 		}
 	}
+	r.serviceOperations()
 	r.finishLinks()
 	r.compensateTargets()
 	r.explainUnknown()

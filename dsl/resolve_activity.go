@@ -35,6 +35,8 @@ func (r *resolver) activity(a *Activity) {
 		r.invoke(k, f)
 	case *Assign:
 		r.assign(k, f)
+	case *Validate:
+		r.validate(k, f)
 	case *Switch:
 		for i := range k.Cases {
 			k.Cases[i].When = r.choice(r.written[k.Cases[i].Do].get("when"))
@@ -66,6 +68,7 @@ func (r *resolver) activity(a *Activity) {
 
 func (r *resolver) invoke(k *Invoke, f *fields) {
 	k.Partner, k.Operation = r.endpoint(f.head())
+	k.Signature = r.invoked(k, f)
 	k.With, k.Into = r.value(f.get("with")), intoName(f)
 	k.At = r.literal(f.get("at"), "at", "a URL that starts with http:// or https://", func(v expr.Value) bool {
 		text, _ := v.(string)
@@ -74,27 +77,8 @@ func (r *resolver) invoke(k *Invoke, f *fields) {
 	k.Timeout = cmp.Or(r.duration(f.get("timeout"), "timeout"), defaultTimeout)
 	k.Retry = r.retry(f, []string{expr.Unavailable, expr.Timeout})
 	kind := messageKind(k.Partner, k.Operation)
-	k.Correlations = r.correlations(f.get("correlate"), kind, Join)
-	k.ResponseCorrelations = r.correlations(f.get("correlateResponse"), messageKind(kind, "response"), Join)
-}
-
-func (r *resolver) assign(k *Assign, f *fields) {
-	n := f.head()
-	if n == nil {
-		return
-	}
-	maps := n.Items
-	if len(maps) == 0 {
-		maps = []*source.Node{n}
-	}
-	for _, m := range maps {
-		if len(m.Entries) == 0 {
-			r.errorf(m.Pos, "an assign must be a map from target to value with at least one entry, as in {total: 0}, or a list of such maps")
-		}
-		for _, e := range m.Entries {
-			k.Copies = append(k.Copies, Copy{Pos: e.Key.Pos, To: r.target(e.Key), Value: r.value(e.Value)})
-		}
-	}
+	k.Correlations = r.correlations(f.get("correlate"), kind, Join, false)
+	k.ResponseCorrelations = r.correlations(f.get("correlateResponse"), messageKind(kind, "response"), Join, false)
 }
 
 func (r *resolver) forEach(k *ForEach, f *fields) {
@@ -155,7 +139,7 @@ func (r *resolver) retry(owner *fields, on []string) *Retry {
 func (r *resolver) when(owner *fields, form *form) When {
 	n, word := owner.head(), owner.form.head()
 	if n == nil || n.Kind != source.Map {
-		return When{For: r.duration(n, word)}
+		return When{For: r.duration(n, word).AsDelay()}
 	}
 	f := r.fields(n, form)
 	if len(n.Entries) == 0 {
@@ -164,5 +148,8 @@ func (r *resolver) when(owner *fields, form *form) When {
 	if f.has("for") && f.has("until") {
 		r.errorf(f.entries[len(f.entries)-1].pos, "%s has either for (a duration) or until (a time), not both", word)
 	}
-	return When{For: r.duration(f.get("for"), "for"), Until: r.time(f.get("until")), RepeatEvery: r.duration(f.get("repeatEvery"), "repeatEvery")}
+	return When{
+		For: r.duration(f.get("for"), "for").AsDelay(), Until: r.time(f.get("until")).AsDeadline(),
+		RepeatEvery: r.duration(f.get("repeatEvery"), "repeatEvery").AsDelay(),
+	}
 }

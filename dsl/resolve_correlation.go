@@ -3,6 +3,7 @@ package dsl
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/segno/segno/dsl/source"
 	"github.com/segno/segno/expr"
@@ -87,7 +88,8 @@ func messageKind(operation, suffix string) string {
 }
 
 // correlations resolves correlate or correlateResponse for a kind of message. A set that is only named gets mode.
-func (r *resolver) correlations(n *source.Node, kind string, mode Mode) []Correlation {
+// A reply with a fault takes the key for OP.fault where a set has one.
+func (r *resolver) correlations(n *source.Node, kind string, mode Mode, withFault bool) []Correlation {
 	modes := map[*source.Node]*source.Node{}
 	for _, e := range entriesOf(n) {
 		modes[e.Key] = e.Value
@@ -106,7 +108,11 @@ func (r *resolver) correlations(n *source.Node, kind string, mode Mode) []Correl
 			r.unknown(name.Pos, "correlation set", name.Text,
 				"a set must be declared under correlationSets of the process or of a scope around this", r.visibleSets.names)
 		default:
-			use.Set, use.Key = set.CorrelationSet, r.keyFor(set, kind, name.Pos)
+			own := kind
+			if ofFault := strings.TrimSuffix(kind, "reply") + "fault"; withFault && set.Keys[ofFault] != nil {
+				own = ofFault
+			}
+			use.Set, use.Key = set.CorrelationSet, r.keyFor(set, own, name.Pos)
 			all = append(all, use)
 		}
 	}

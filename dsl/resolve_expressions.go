@@ -16,6 +16,8 @@ type view struct {
 	declared func(name string) bool
 	// keys is expr.Context's Keys.
 	keys func(variable string) []string
+	// typeOf is expr.Context's Type.
+	typeOf func(variable string) *expr.Type
 	// sheet is expr.Context's Sheet.
 	sheet func(name string) error
 	// names are for suggestions.
@@ -25,7 +27,7 @@ type view struct {
 }
 
 func (r *resolver) variablesInScope() view {
-	v := view{names: r.variables.names, keys: r.fixedKeys, declared: func(name string) bool { return r.variables.lookup(name) != nil }}
+	v := view{names: r.variables.names, keys: r.fixedKeys, typeOf: r.typeOfVariable, declared: func(name string) bool { return r.variables.lookup(name) != nil }}
 	if r.variables.lookup("instance") == nil {
 		v.rule = "this is computed when the file is checked, and sees only the constants before it"
 	}
@@ -71,7 +73,7 @@ func compileIn[T any](r *resolver, v view, n *source.Node, compile func(*source.
 	}
 	var unknown []string
 	context := *r.context
-	context.Keys, context.Sheet = v.keys, v.sheet
+	context.Keys, context.Type, context.Sheet = v.keys, v.typeOf, v.sheet
 	context.Declared = func(name string) bool {
 		found := v.declared(name) || r.lost.variables[name]
 		if !found && len(unknown) < listedNames && !slices.Contains(unknown, name) {

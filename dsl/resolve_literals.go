@@ -89,7 +89,7 @@ func (r *resolver) time(n *source.Node) *expr.Template {
 // whole is for counts and counters, which WS-BPEL limits to an xsd:unsignedInt.
 func (r *resolver) whole(n *source.Node, key string, least int) *expr.Template {
 	wants := fmt.Sprintf("a whole number, at least %d and at most %d", least, uint32(math.MaxUint32))
-	return r.literal(n, key, wants, func(v expr.Value) bool { return isCount(v, least) })
+	return r.literal(n, key, wants, func(v expr.Value) bool { return isCount(v, least) }).AsCount()
 }
 
 func isCount(v expr.Value, least int) bool {

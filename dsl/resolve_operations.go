@@ -87,7 +87,7 @@ func (r *resolver) inbound(in *Inbound, f *fields, starts bool) {
 	if starts {
 		mode = Join
 	}
-	in.Correlations = r.correlations(f.get("correlate"), in.Operation.Name, mode)
+	in.Correlations = r.correlations(f.get("correlate"), in.Operation.Name, mode, false)
 }
 
 func (r *resolver) reply(k *Reply, f *fields) {
@@ -96,7 +96,7 @@ func (r *resolver) reply(k *Reply, f *fields) {
 	k.With = r.value(f.get("with"))
 	k.Fault = r.fault(f.get("fault"))
 	k.Exchange = r.exchange(f.get("messageExchange"))
-	k.Correlations = r.correlations(f.get("correlate"), messageKind(k.Operation.Name, "reply"), Join)
+	k.Correlations = r.correlations(f.get("correlate"), messageKind(k.Operation.Name, "reply"), Join, k.Fault != "")
 }
 
 func (r *resolver) exchange(n *source.Node) string {

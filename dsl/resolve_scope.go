@@ -15,7 +15,7 @@ func (r *resolver) scope(a *Activity, s *Scope) {
 	if s.Role == EventScope {
 		r.eventInto(s, own)
 	}
-	r.declareVariables(s, own.get("variables"))
+	r.declareVariables(s, own)
 	if s.Role != InvokeScope {
 		r.hoist(s, s.Body)
 	}
@@ -76,6 +76,7 @@ func (r *resolver) exitOnStandardFault(a *Activity, own *fields) bool {
 // eventInto comes before the scope's variables, so that their initial values can read the message.
 func (r *resolver) eventInto(s *Scope, own *fields) {
 	switch declared := own.get("variables").Get(intoName(own)); {
+	case declared == nil && own.get("types").Get(intoName(own)) != nil:
 	case declared == nil:
 		r.into(s, own.get("into"))
 	case declared.Kind != source.Null:
@@ -130,6 +131,7 @@ func (r *resolver) hasDefaultExchange(a *Activity, s *Scope) bool {
 func (r *resolver) catch(c *Catch) {
 	f := r.written[c.Do]
 	c.Faults = r.faults(f, "catch")
+	c.Type, c.Into = r.faultType(f.get("type")), r.variableName(f.get("into"), "the variable after into")
 	leave := r.variables.open()
 	r.variables.declare("fault", &declaration{origin: supplied, pos: f.at, scope: c.Do.Kind.(*Scope)})
 	c.When = r.condition(f.get("when"))

@@ -1,6 +1,7 @@
 package dsl
 
 import (
+	"fmt"
 	"regexp"
 	"strings"
 	"time"
@@ -22,6 +23,9 @@ func (r *resolver) settings(f *fields) {
 	r.process.StandardUndo, r.process.SharedKeys = r.standardUndo(f.get("undo")), f.isTrue("sharedKeys")
 	r.imports(f.get("imports"))
 	r.services(f.get("services"))
+	if f.has("imports") {
+		r.context.Imported = &expr.Imported{Services: r.serviceNames, Fault: r.process.checkedFaultName}
+	}
 	r.constants(f.get("constants"))
 	r.partners(f.get("partners"))
 	r.operations(f.get("operations"))
@@ -99,6 +103,13 @@ func (p *Process) FaultName(written string) string {
 	return written
 }
 
+func (p *Process) checkedFaultName(written string) (string, error) {
+	if prefix, local, prefixed := strings.Cut(written, ":"); written == "" || prefixed && (local == "" || p.Namespaces[prefix] == "") {
+		return "", fmt.Errorf("%q is not the name of a fault: it must be a name, with no prefix or one that is declared under namespaces", shorten(written))
+	}
+	return p.FaultName(written), nil
+}
+
 func (r *resolver) fault(n *source.Node) string {
 	name := r.name(n, "a fault")
 	if prefix, local, prefixed := strings.Cut(name, ":"); prefixed {
@@ -136,7 +147,7 @@ func (r *resolver) partners(n *source.Node) {
 			r.errorf(e.Key.Pos, "the name of the partner %q cannot have a dot, which in PARTNER.OP starts the operation", shorten(name))
 			r.lost.words[before] = true
 		}
-		partner := &Partner{Name: name, Pos: e.Key.Pos, Answers: map[string]*Schema{}}
+		partner := &Partner{Name: name, Pos: e.Key.Pos, Answers: map[string]*Schema{}, Signatures: map[string]Signature{}}
 		binding, portType := withoutPortType(e.Value)
 		partner.Binding, partner.PortType = ReadBinding(r.file, binding, r.context), r.portType(portType)
 		r.process.Partners[name] = partner

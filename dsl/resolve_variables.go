@@ -15,6 +15,8 @@ type declaration struct {
 	pos    source.Pos
 	// scope is nil for a constant and for instance.
 	scope *Scope
+	// variable is nil for those too, and for fault in a handler's when.
+	variable *Variable
 }
 
 type origin uint8
@@ -71,7 +73,7 @@ func (r *resolver) declare(s *Scope, v *Variable, from origin) {
 	}
 	s.Slots[v.Name] = len(s.Variables)
 	s.Variables = append(s.Variables, v)
-	r.variables.declare(v.Name, &declaration{origin: from, pos: v.Pos, scope: s})
+	r.variables.declare(v.Name, &declaration{origin: from, pos: v.Pos, scope: s, variable: v})
 }
 
 // supply declares the variables that the interpreter gives a scope because of its role.
@@ -80,7 +82,7 @@ func (r *resolver) supply(a *Activity, s *Scope) {
 	case ProcessScope:
 		r.declare(s, &Variable{Name: "input", Pos: a.Pos}, supplied)
 	case FaultScope:
-		r.declare(s, &Variable{Name: "fault", Pos: a.Pos}, supplied)
+		r.supplyFault(a, s)
 	case IterationScope:
 		if name := r.variableName(r.written[a.Parent].head(), "the variable of a forEach"); name != "" {
 			r.declare(s, &Variable{Name: name, Pos: a.Pos}, supplied)
@@ -97,26 +99,58 @@ func (r *resolver) supply(a *Activity, s *Scope) {
 			r.errorf(invoke.pos("into"), "into: request would hide request, which in this invoke's compensationHandler is what the call sent").
 				Suggestion = "give the answer another name"
 		default:
-			r.declare(s, &Variable{Name: name, Pos: invoke.pos("into")}, answer)
+			r.declare(s, &Variable{Name: name, Pos: invoke.pos("into"), Type: r.typeOfVariable(name)}, answer)
 		}
 	}
 }
 
-// declareVariables declares those under variables, in order, so that an initial value sees only the ones before it.
-func (r *resolver) declareVariables(s *Scope, n *source.Node) {
-	for _, e := range entriesOf(n) {
-		v := &Variable{Pos: e.Key.Pos}
+// supplyFault declares fault and the handler's into, which may take its place.
+func (r *resolver) supplyFault(a *Activity, s *Scope) {
+	catch := a.Catch()
+	if catch.Into != "fault" {
+		r.declare(s, &Variable{Name: "fault", Pos: a.Pos}, supplied)
+	}
+	if catch.Into != "" {
+		r.declare(s, &Variable{Name: catch.Into, Pos: r.written[a].pos("into"), Type: catch.Type}, underVariables)
+	}
+}
+
+// declareVariables declares those that are only under types, and then those under variables in order, so that an
+// initial value sees only the ones before it.
+func (r *resolver) declareVariables(s *Scope, own *fields) {
+	types, valued := map[string]*expr.Type{}, map[string]bool{}
+	for _, e := range entriesOf(own.get("variables")) {
+		valued[e.Key.Text] = true
+	}
+	for _, e := range entriesOf(own.get("types")) {
+		name, t := e.Key.Text, r.variableType(e.Value)
+		switch slot, isSupplied := s.Slots[name]; {
+		case valued[name]:
+			types[name] = t
+		case isSupplied && s.Role == IterationScope:
+			s.Variables[slot].Type = t
+		default:
+			r.declareWritten(s, e.Key, &Variable{Type: t})
+		}
+	}
+	for _, e := range entriesOf(own.get("variables")) {
+		v := &Variable{Type: types[e.Key.Text]}
 		if e.Value.Kind != source.Null || e.Value.Text != "" {
 			v.Initial = r.initial(s, e.Value)
 		}
-		v.Name = r.variableName(e.Key, "a variable")
-		switch other := r.variables.lookup(v.Name); {
-		case v.Name == "":
-		case other != nil && (s.Role == ProcessScope || other.scope == s):
-			r.errorf(v.Pos, "the variable %q is already declared: it is %s", v.Name, other.describe(v.Name)).Suggestion = "choose another name"
-		default:
-			r.declare(s, v, underVariables)
-		}
+		r.declareWritten(s, e.Key, v)
+	}
+	r.declareEndpoints(s)
+}
+
+func (r *resolver) declareWritten(s *Scope, name *source.Node, v *Variable) {
+	v.Name, v.Pos = r.variableName(name, "a variable"), name.Pos
+	switch other := r.variables.lookup(v.Name); {
+	case v.Name == "":
+	case other != nil && (s.Role == ProcessScope || other.scope == s):
+		r.errorf(v.Pos, "the variable %q is already declared: it is %s", v.Name, other.describe(v.Name)).Suggestion = "choose another name"
+	default:
+		r.declare(s, v, underVariables)
 	}
 }
 
@@ -189,7 +223,14 @@ func (r *resolver) target(n *source.Node) *expr.Target {
 	return target
 }
 
-// fixedKeys returns the keys of instance and of a handler's fault, and nil for any other variable.
+func (r *resolver) typeOfVariable(name string) *expr.Type {
+	if d := r.variables.lookup(name); d != nil && d.variable != nil {
+		return d.variable.Type
+	}
+	return nil
+}
+
+// fixedKeys returns the keys of instance, of a handler's fault and of a message, and nil for any other variable.
 func (r *resolver) fixedKeys(name string) []string {
 	switch d := r.variables.lookup(name); {
 	case d == nil:
@@ -198,7 +239,7 @@ func (r *resolver) fixedKeys(name string) []string {
 	case d.origin == supplied && d.scope.Role == FaultScope && !r.faultWritten:
 		return []string{"name", "message", "data"}
 	}
-	return nil
+	return r.typeOfVariable(name).PartNames()
 }
 
 // mayWrite reports whether any into, or the target of any assign, has that name in it.

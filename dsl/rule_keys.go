@@ -35,6 +35,11 @@ func (c *compiler) messageKinds() map[string]bool {
 	for name := range c.process.Operations {
 		kinds[name], kinds[name+".reply"] = true, true
 	}
+	for _, reply := range ofKind[*Reply](c.process) {
+		if reply.Fault != "" {
+			kinds[reply.Operation.Name+".fault"] = true
+		}
+	}
 	for name, partner := range c.process.Partners {
 		for _, op := range partner.Operations {
 			kinds[name+"."+op], kinds[name+"."+op+".response"] = true, true
@@ -45,7 +50,7 @@ func (c *compiler) messageKinds() map[string]bool {
 
 // checkKind looks at a key that nothing uses. That alone is harmless, unless it was meant for something else.
 func (c *compiler) checkKind(set *writtenSet, i int, choices, partners []string) {
-	const rule = "the kinds of message are OP, OP.reply, PARTNER.OP and PARTNER.OP.response"
+	const rule = "the kinds of message are OP, OP.reply, OP.fault, PARTNER.OP and PARTNER.OP.response"
 	kind, pos := set.kinds[i], set.positions[i]
 	if near, ok := c.misspelt(kind, choices); ok {
 		if _, has := set.Keys[near]; !has {
@@ -58,7 +63,7 @@ func (c *compiler) checkKind(set *writtenSet, i int, choices, partners []string)
 	}
 	partner, rest, dotted := strings.Cut(kind, ".")
 	switch {
-	case !dotted || rest == "reply" || c.process.Partners[partner] != nil:
+	case !dotted || rest == "reply" || rest == "fault" || c.process.Partners[partner] != nil:
 	case c.process.Operations[partner] != nil:
 		c.errorf(pos, "unknown kind of message %q: %s; did you mean %q?", shorten(kind), rule, shorten(partner)+".reply")
 	default:

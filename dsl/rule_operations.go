@@ -30,7 +30,7 @@ func (c *compiler) checkOperations() {
 		op := reply.Operation
 		switch setting := c.declared[op].get("reply"); {
 		case op.Name == "":
-		case len(op.Receivers) == 0:
+		case len(op.Receivers) == 0 && op.Services == nil:
 			c.unknown(c.written[a].head().Pos, "request", op.Name,
 				"a reply answers an operation that a receive, an onMessage or an onEvent takes, and nothing receives this one", received)
 		case setting != nil && !isTrue(setting):

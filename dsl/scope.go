@@ -12,7 +12,9 @@ type Scope struct {
 	Variables []*Variable
 	// Slots maps each variable's name to its index in Variables.
 	Slots map[string]int
-	Sets  []*CorrelationSet
+	// Endpoints maps a partner to the index of the variable that has its endpoint.
+	Endpoints map[string]int
+	Sets      []*CorrelationSet
 	// Exchanges are the message exchanges declared here. The process, an onEvent and
 	// an iteration of a forEach with parallel also have the default one, whose name is "".
 	Exchanges []string
@@ -65,6 +67,8 @@ type Variable struct {
 	Name    string
 	Pos     source.Pos
 	Initial *expr.Template
+	// Type is nil if any value will do.
+	Type *expr.Type
 }
 
 // Catch is a fault handler.
@@ -73,6 +77,9 @@ type Catch struct {
 	Faults []string
 	// When sees fault and the variables of the scope that is handled.
 	When *expr.Program
+	// Type, if set, is the message or element that the fault's data must be. Into is the handler's variable for that data.
+	Type *expr.Type
+	Into string
 	Keep bool
 	// Do is a FaultScope.
 	Do *Activity

@@ -74,6 +74,14 @@ var (
 		[]source.Kind{source.Map, source.Bool, source.Text}, "a JSON Schema or the path of one or of an XSD", typed("object", "boolean", "string"),
 	}
 
+	aType = shape{
+		[]source.Kind{source.Text, source.Map}, "a type, such as xsd:int, {message: NAME} or {element: NAME}",
+		anyOf(typed("string"), object{
+			"type": "object", "minProperties": 1, "maxProperties": 1, "additionalProperties": false,
+			"properties": object{"message": typed("string"), "element": typed("string"), "endpoint": typed("string")},
+		}),
+	}
+
 	activities  = shape{listKind, "a list of activities, such as [empty]", listOf(ref("activity"))}
 	aRetry      = shape{mapKind, "a map, such as {attempts: 3, delay: 1s}", ref("retry")}
 	aMoment     = moment("when")

@@ -41,6 +41,13 @@ func (a *Activity) Children() []*Activity {
 	return children
 }
 
+// Catch returns the fault handler whose scope a is.
+func (a *Activity) Catch() *Catch {
+	catches := a.Parent.Kind.(*Scope).Catches
+	i, _ := slices.BinarySearchFunc(catches, a.ID, func(c *Catch, id int) int { return c.Do.ID - id })
+	return catches[i]
+}
+
 func appendArms(to []*Activity, messages []*OnMessage, alarms []*OnAlarm) []*Activity {
 	for _, m := range messages {
 		to = append(to, m.Do)

@@ -52,6 +52,13 @@ func (c *compiler) function(node ast.Node, name string, arguments []ast.Node, mi
 	if name == xsltFunction {
 		return c.xslt(node, arguments)
 	}
+	if name == opaqueFunction {
+		c.errorf(node, "%v", errOpaque)
+		return nil
+	}
+	if f, ok := c.context.importedFunction(name); ok && builtins[name].run == nil {
+		return c.imported(node, name, f, arguments)
+	}
 	args := c.compileAll(arguments)
 	if extra, ok := c.context.Functions[name]; ok {
 		return func(e *evaluation) (Value, error) {

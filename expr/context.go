@@ -30,6 +30,12 @@ type Context struct {
 	// nil for any other. It too is asked only while compiling.
 	Keys func(variable string) []string
 
+	// Type, if set, returns the type of a variable, or nil if it has none. It too is asked only while compiling.
+	Type func(variable string) *Type
+
+	// Imported is set in a process that has imports, where XPath follows WS-BPEL.
+	Imported *Imported
+
 	// Sheet is told of the stylesheet in each call of xslt(), and its error is a mistake there. If it is nil,
 	// so is any such call. It is asked only while compiling.
 	Sheet func(name string) error
@@ -39,6 +45,13 @@ type Context struct {
 
 	// Functions are extra functions, in both languages.
 	Functions map[string]func(env Env, args []Value) (Value, error)
+}
+
+func (c *Context) typeOf(variable string) *Type {
+	if c.Type == nil {
+		return nil
+	}
+	return c.Type(variable)
 }
 
 // missingKey returns the mistake, if the variable is known not to have the key.
@@ -51,7 +64,7 @@ func (c *Context) missingKey(variable, key string) *CompileError {
 		return nil
 	}
 	return &CompileError{
-		Message: fmt.Sprintf("%s has no key %q (it has %s)", variable, abridged(key, 40), strings.Join(keys, ", ")),
+		Message: fmt.Sprintf("%s has no key %q (it has %s)", variable, abridged(key, 40), listed(keys)),
 		Unknown: key, UnknownKind: UnknownKey, Choices: keys,
 	}
 }

@@ -138,6 +138,18 @@ func (d Duration) String() string {
 		return "-" + d.Times(-1).String()
 	case d.Months == 0 && d.Days == 0 && d.Clock < time.Second:
 		return strings.Replace(d.Clock.String(), "µ", "u", 1)
+	case d.Months == 0 && d.Days >= 0 && d.Clock >= 0:
+		return strings.ToLower(strings.Replace(d.iso()[len("P"):], "T", "", 1))
+	}
+	return d.iso()
+}
+
+func (d Duration) iso() string {
+	switch {
+	case d == Duration{}:
+		return "PT0S"
+	case d.Months <= 0 && d.Days <= 0 && d.Clock <= 0:
+		return "-" + d.Times(-1).iso()
 	}
 	part := func(n int, unit string) string {
 		if n == 0 {
@@ -148,9 +160,6 @@ func (d Duration) String() string {
 	clock := part(int(d.Clock/time.Hour), "H") + part(int(d.Clock%time.Hour/time.Minute), "M")
 	if rest := d.Clock % time.Minute; rest != 0 {
 		clock += strconv.FormatFloat(float64(rest)/1e9, 'f', -1, 64) + "S"
-	}
-	if d.Months == 0 && d.Days >= 0 && d.Clock >= 0 {
-		return part(d.Days, "d") + strings.ToLower(clock)
 	}
 	date := "P" + part(d.Months/12, "Y") + part(d.Months%12, "M") + part(d.Days, "D")
 	return strings.TrimSuffix(date+"T"+clock, "T")

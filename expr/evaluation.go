@@ -115,6 +115,14 @@ func faultIn(source string, err error) error {
 	return err
 }
 
+// asFault is faultIn for a failure that happened in no expression.
+func asFault(err error) error {
+	if f, ok := errors.AsType[*failure](err); ok {
+		return &Fault{Name: f.name, Message: f.message}
+	}
+	return err
+}
+
 func quoteSource(source string) string {
 	return "`" + abridged(strings.Join(strings.Fields(source), " "), 120) + "`"
 }

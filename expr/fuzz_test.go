@@ -36,7 +36,8 @@ func FuzzExpressions(f *testing.F) {
 		if target, err := CompileTarget(source, c); err != nil {
 			check(nil, err)
 		} else {
-			check(target.With(env, 1))
+			v, _, err := target.Copy(env, Constant(1), CopyOptions{})
+			check(v, err)
 		}
 		_, err := CompileText(source, c)
 		check(nil, err)

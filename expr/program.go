@@ -10,6 +10,10 @@ import (
 type Program struct {
 	source    string
 	variables []string
+	// declared is its type, if it is just a variable or a part that has one.
+	declared *Type
+	// view, if set, stands between the expression and its Env.
+	view func(Env) Env
 
 	xpath *xpathProgram // under LanguageXPath; otherwise the rest is set
 	root  evaluator
@@ -57,7 +61,7 @@ func compileProgram(text string, context *Context) (*Program, CompileErrors) {
 		if err != nil {
 			return nil, compileErrorsOf(err)
 		}
-		return &Program{source: source, variables: sortedSet(x.variables()), xpath: x}, nil
+		return &Program{source: source, variables: sortedSet(x.variables()), declared: x.declared(), xpath: x}, nil
 	}
 	c, errs := newCompiler(text, context)
 	if errs != nil {
@@ -67,7 +71,9 @@ func compileProgram(text string, context *Context) (*Program, CompileErrors) {
 	if errs := c.mistakes(); errs != nil {
 		return nil, errs
 	}
-	return &Program{source: source, variables: sortedSet(c.variables), root: root, slots: c.slots, zone: orUTC(context.Zone)}, nil
+	return &Program{
+		source: source, variables: sortedSet(c.variables), declared: c.declared(c.root), root: root, slots: c.slots, zone: orUTC(context.Zone),
+	}, nil
 }
 
 func sortedSet(names []string) []string {
@@ -77,7 +83,7 @@ func sortedSet(names []string) []string {
 // Eval computes the expression. The error is a *Fault, or what env.Variable returned.
 func (p *Program) Eval(env Env) (v Value, err error) {
 	defer recoverFault(p.source, &err)
-	if p.xpath != nil {
+	if env = p.viewOf(env); p.xpath != nil {
 		return p.xpath.eval(env)
 	}
 	if v, err = p.root(&evaluation{env: env, zone: p.zone, locals: make([]Value, p.slots)}); err != nil {
@@ -86,11 +92,18 @@ func (p *Program) Eval(env Env) (v Value, err error) {
 	return v, nil
 }
 
+func (p *Program) viewOf(env Env) Env {
+	if p.view == nil {
+		return env
+	}
+	return p.view(env)
+}
+
 // Test computes the expression as a condition: a boolean in expr, by XPath's boolean() in XPath.
 func (p *Program) Test(env Env) (holds bool, err error) {
 	if p.xpath != nil {
 		defer recoverFault(p.source, &err)
-		return p.xpath.test(env)
+		return p.xpath.test(p.viewOf(env))
 	}
 	v, err := p.Eval(env)
 	if err != nil {
@@ -138,9 +151,18 @@ func CompileText(text string, c *Context) (*Template, error) {
 		t.segments, t.programs = segments, programs
 		return t, nil
 	case segments[0].hole:
-		return &Template{eval: programs[0].Eval, xpath: programs[0].xpath}, nil
+		return programs[0].template(), nil
 	}
 	return Constant(segments[0].text), nil
+}
+
+// template returns the template that is this one hole.
+func (p *Program) template() *Template {
+	t := &Template{eval: p.Eval, xpath: p.xpath, declared: p.declared}
+	if x := p.xpath; x != nil && x.context.Imported != nil {
+		t.eval = func(env Env) (Value, error) { return x.run(env, x.expr.Pass, standardValue) }
+	}
+	return t
 }
 
 // interpolate fills the holes of a text. places is nil unless the text is a URL.

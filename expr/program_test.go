@@ -222,7 +222,7 @@ func TestTargets(t *testing.T) {
 				t.Errorf("%s: %+v, %v", source, target, err)
 				continue
 			}
-			v, err := target.With(env, 9)
+			v, _, err := target.Copy(env, Constant(9), CopyOptions{})
 			checkOutcome(t, source, v, err, want[1])
 		}
 	}

@@ -75,7 +75,7 @@ func (c *compiler) xpathArgument(function string, node ast.Node) func(*evaluatio
 		x    *xpathProgram
 	}
 	var latest atomic.Pointer[compiled]
-	context.Declared, context.Keys = nil, nil // Env.Variable will say otherwise
+	context.Declared, context.Keys, context.Type = nil, nil, nil // Env.Variable will say otherwise
 	argument := c.compile(node)
 	return func(e *evaluation) (*xpathProgram, Env, error) {
 		v, err := argument(e)
@@ -110,6 +110,12 @@ func (c *compiler) literalXPath(literal *ast.StringNode) *xpathProgram {
 			return nil
 		}
 		return c.context.Keys(name)
+	}
+	context.Type = func(name string) *Type {
+		if isLocal(name) {
+			return nil
+		}
+		return c.context.typeOf(name)
 	}
 	x, err := compileXPath(literal.Value, &context)
 	if err != nil {

@@ -66,6 +66,7 @@ func (c *compiler) member(node *ast.MemberNode, missing tolerance) evaluator {
 	if !tolerant {
 		c.checkKey(node)
 	}
+	isPart := c.declared(node) != nil
 	property, s, xmlFields := c.compile(node.Property), c.syntax, c.context.XMLFields
 	return func(e *evaluation) (Value, error) {
 		from, err := base(e)
@@ -86,8 +87,27 @@ func (c *compiler) member(node *ast.MemberNode, missing tolerance) evaluator {
 		if err != nil || found || tolerant {
 			return v, err
 		}
+		if isPart {
+			return nil, noValueIn(s.path(node.Node), Text(key))
+		}
 		return nil, notFound(s.path(node.Node), from, key)
 	}
+}
+
+// declared returns the type of a node that is a variable or a part that has one, and otherwise nil.
+func (c *compiler) declared(node ast.Node) *Type {
+	switch node := node.(type) {
+	case *ast.IdentifierNode:
+		if _, hidden := slotOf(c.locals, node.Value); !hidden {
+			return c.context.typeOf(node.Value)
+		}
+	case *ast.MemberNode:
+		_, ofVariable := node.Node.(*ast.IdentifierNode)
+		if part, ok := node.Property.(*ast.StringNode); ok && ofVariable {
+			return c.declared(node.Node).part(part.Value)
+		}
+	}
+	return nil
 }
 
 // checkKey reports a key that is written out, and that its variable is known not to have.

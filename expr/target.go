@@ -6,37 +6,33 @@ import (
 	"strings"
 
 	"github.com/expr-lang/expr/ast"
+
+	"github.com/segno/segno/expr/xmltree"
 )
 
 // Target is what an assignment writes: a variable, or a part of one. It is safe for concurrent use.
 type Target struct {
 	variable string
-	with     func(env Env, v Value) (Value, error)
+	typed    bool
+	// with returns the variable's new value.
+	with func(env Env, s source) (Value, error)
 }
 
 // Variable returns the name of the variable that is written.
 func (t *Target) Variable() string { return t.variable }
 
-// With returns the value that the variable has once the target is given v.
-// A target that is a whole variable does not read it.
-func (t *Target) With(env Env, v Value) (Value, error) { return t.with(env, v) }
-
 // CompileTarget compiles total, order.lines[i].qty or xpath(doc, "path"), and under LanguageXPath
 // also $total and $doc/path. The error is CompileErrors.
 func CompileTarget(text string, context *Context) (*Target, error) {
 	context = context.orEmpty()
-	source := strings.TrimSpace(text)
+	trimmed := strings.TrimSpace(text)
 	switch {
-	case strings.HasPrefix(source, "${"):
+	case strings.HasPrefix(trimmed, "${"):
 		return nil, CompileErrors{{Offset: strings.Index(text, "$"), Message: "write the target without ${}"}}
-	case context.Language == LanguageXPath && strings.HasPrefix(source, "$"):
-		variable, with, err := compileXPathTarget(text, context)
-		if err != nil {
-			return nil, err
-		}
-		return &Target{variable, with}, nil
-	case context.Declared(source): // whatever its name: even one that expr reads as an operator
-		return &Target{source, wholeVariable}, nil
+	case context.Language == LanguageXPath && strings.HasPrefix(strings.TrimLeft(trimmed, "( "), "$"):
+		return compileXPathTarget(text, context)
+	case context.Declared(trimmed): // whatever its name: even one that expr reads as an operator
+		return wholeVariable(trimmed, context), nil
 	}
 	c, errs := newCompiler(text, context)
 	if errs != nil {
@@ -47,22 +43,54 @@ func CompileTarget(text string, context *Context) (*Target, error) {
 		return nil, errs
 	}
 	if len(p.steps) == 0 && p.xpath == nil {
-		return &Target{p.variable, wholeVariable}, nil
+		return wholeVariable(p.variable, context), nil
 	}
 	zone, slots := orUTC(context.Zone), c.slots
-	return &Target{p.variable, func(env Env, v Value) (whole Value, err error) {
-		defer recoverFault(source, &err)
+	if context.typeOf(p.variable) != nil {
+		return c.typedTarget(p)
+	}
+	return &Target{variable: p.variable, with: func(env Env, v source) (whole Value, err error) {
+		defer recoverFault(trimmed, &err)
 		if whole, err = env.Variable(p.variable); err != nil {
 			return nil, err
 		}
 		if whole, err = p.with(&evaluation{env: env, zone: zone, locals: make([]Value, slots)}, whole, p.steps, v); err != nil {
-			return nil, faultIn(source, err)
+			return nil, faultIn(trimmed, err)
 		}
 		return whole, nil
 	}}, nil
 }
 
-func wholeVariable(_ Env, v Value) (Value, error) { return v, nil }
+func wholeVariable(name string, c *Context) *Target {
+	if t := c.typeOf(name); t != nil {
+		return (&typedPlace{text: name, variable: name, whole: t}).target()
+	}
+	return &Target{variable: name, with: func(_ Env, s source) (Value, error) { return s.value, nil }}
+}
+
+const typedTargets = "in a variable that has a type, a target is the whole, a part of a message by its name, or a path in one of those"
+
+func (c *compiler) typedTarget(p *place) (*Target, error) {
+	typed := &typedPlace{text: c.text, variable: p.variable, whole: c.context.typeOf(p.variable)}
+	if len(p.steps) > 0 {
+		if typed.part = p.steps[0].name; len(p.steps) > 1 || typed.part == "" || !typed.whole.IsMessage() {
+			return nil, CompileErrors{{Message: typedTargets}}
+		}
+		if missing := c.context.missingKey(p.variable, typed.part); missing != nil {
+			return nil, CompileErrors{missing}
+		}
+	}
+	if zone, slots := orUTC(c.context.Zone), c.slots; p.xpath != nil {
+		typed.within = func(env Env, root *xmltree.Node, shape xpathShape) (Value, error) {
+			x, env, err := p.xpath(&evaluation{env: env, zone: zone, locals: make([]Value, slots)})
+			if err != nil {
+				return nil, err
+			}
+			return x.runWithin(env, root, shape)
+		}
+	}
+	return typed.target(), nil
+}
 
 // A place is a variable, the keys and indexes that lead into it, and perhaps an XPath at their end.
 type place struct {
@@ -75,6 +103,8 @@ type place struct {
 type placeStep struct {
 	from ast.Node
 	key  evaluator
+	// name is the key, if it is written out.
+	name string
 }
 
 func (c *compiler) place(node ast.Node) *place {
@@ -88,7 +118,11 @@ func (c *compiler) place(node ast.Node) *place {
 	for {
 		switch n := node.(type) {
 		case *ast.MemberNode:
-			node, p.steps = n.Node, append(p.steps, placeStep{n.Node, c.compile(n.Property)})
+			step := placeStep{from: n.Node, key: c.compile(n.Property)}
+			if name, ok := n.Property.(*ast.StringNode); ok {
+				step.name = name.Value
+			}
+			node, p.steps = n.Node, append(p.steps, step)
 		case *ast.IdentifierNode:
 			p.variable = n.Value
 			c.use(n, n.Value)
@@ -103,16 +137,16 @@ func (c *compiler) place(node ast.Node) *place {
 }
 
 // with returns whole with v at the end of steps. Only the lists and maps on the way are copied.
-func (p *place) with(e *evaluation, whole Value, steps []placeStep, v Value) (Value, error) {
+func (p *place) with(e *evaluation, whole Value, steps []placeStep, v source) (Value, error) {
 	if len(steps) == 0 {
 		if p.xpath == nil {
-			return v, nil
+			return v.value, nil
 		}
 		x, env, err := p.xpath(e)
 		if err != nil {
 			return nil, err
 		}
-		return x.replace(env, whole, v)
+		return x.runWithin(env, whole, v.intoOnlyNode)
 	}
 	key, err := steps[0].key(e)
 	if err != nil {

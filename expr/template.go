@@ -7,9 +7,10 @@ import (
 
 // Template is a value with holes in it. It is safe for concurrent use.
 type Template struct {
-	value Value
-	eval  func(Env) (Value, error) // nil if there are no holes
-	xpath *xpathProgram            // if the template is one hole of XPath and nothing else
+	value    Value
+	eval     func(Env) (Value, error) // nil if there are no holes
+	xpath    *xpathProgram            // if the template is one hole of XPath and nothing else
+	declared *Type
 	// segments and their programs are kept if the template is text made of several.
 	segments []segment
 	programs []*Program
@@ -34,6 +35,14 @@ func (t *Template) Literal() (Value, bool) {
 		return nil, true
 	}
 	return t.value, t.eval == nil
+}
+
+// Type returns the type of a template that is just a variable or a part that has one, and otherwise nil.
+func (t *Template) Type() *Type {
+	if t == nil {
+		return nil
+	}
+	return t.declared
 }
 
 // AsList returns t for a place that takes a list. If t is one hole of XPath, the nodes that it selects are

@@ -12,12 +12,14 @@ import (
 
 // An xpathProgram is compiled XPath, with what its names stand for.
 type xpathProgram struct {
-	source    string
-	expr      *xpath.Expr
-	functions map[string]func(Env, []Value) (Value, error)
+	source  string
+	expr    *xpath.Expr
+	context *Context
 
 	// references has, for each $name, the variable and then the keys that lead into it.
 	references map[string][]string
+	// types has the type of each $name that has one.
+	types map[string]*Type
 }
 
 // compileXPath compiles a path that is given a context node. The error is CompileErrors.
@@ -31,7 +33,7 @@ func compileXPathExpression(text string, c *Context) (*xpathProgram, error) {
 }
 
 func newXPathProgram(text string, c *Context, noContext bool) (*xpathProgram, error) {
-	x := &xpathProgram{source: text, functions: c.Functions, references: map[string][]string{}}
+	x := &xpathProgram{source: text, context: c.lasting(), references: map[string][]string{}, types: map[string]*Type{}}
 	var all CompileErrors
 	compiled, err := xpath.Compile(text, xpath.Options{
 		Namespaces: c.Namespaces,
@@ -39,6 +41,9 @@ func newXPathProgram(text string, c *Context, noContext bool) (*xpathProgram, er
 		Function:   x.arity,
 		Variable: func(name string) bool {
 			reference := resolveReference(name, c.Declared)
+			if reference != nil {
+				reference, x.types[name] = c.typed(reference)
+			}
 			if len(reference) > 1 && x.references[name] == nil {
 				if missing := c.missingKey(reference[0], reference[1]); missing != nil {
 					missing.Offset = max(0, strings.Index(text, "$"+name))
@@ -57,6 +62,9 @@ func newXPathProgram(text string, c *Context, noContext bool) (*xpathProgram, er
 		all = append(all, xsltMistakes(text, c)...)
 	} else if err == nil {
 		all = append(all, xsltMistakes(text, &Context{})...)
+	}
+	if err == nil {
+		all = append(all, importedMistakes(text, c)...)
 	}
 	if all != nil {
 		slices.SortStableFunc(all, func(a, b *CompileError) int { return a.Offset - b.Offset })
@@ -77,6 +85,27 @@ func resolveReference(name string, declared func(string) bool) []string {
 	return nil
 }
 
+// typed returns a reference's type, if it has one. All after the name of a message is one part, whose name may have dots.
+func (c *Context) typed(reference []string) ([]string, *Type) {
+	t := c.typeOf(reference[0])
+	switch {
+	case len(reference) == 1:
+		return reference, t
+	case t.IsMessage():
+		part := strings.Join(reference[1:], ".")
+		return []string{reference[0], part}, t.part(part)
+	}
+	return reference, nil
+}
+
+// declared returns the type of an expression that is just a variable or a part.
+func (x *xpathProgram) declared() *Type {
+	if name, alone := x.expr.Origin(); alone {
+		return x.types[name]
+	}
+	return nil
+}
+
 // functionKey is a function's name in Context.Functions: {uri}local, if it is in a namespace.
 func functionKey(name xmltree.Name) string {
 	if name.URI == "" {
@@ -87,8 +116,11 @@ func functionKey(name xmltree.Name) string {
 
 func (x *xpathProgram) arity(name xmltree.Name) (xpath.Arity, bool) {
 	key := functionKey(name)
-	if x.functions[key] != nil || key == xsltFunction {
+	if x.context.Functions[key] != nil || key == xsltFunction || key == opaqueFunction {
 		return xpath.Arity{Max: -1}, true
+	}
+	if f, ok := x.context.importedFunction(key); ok {
+		return f.arity, true
 	}
 	return xpath.Arity{}, key == "now"
 }

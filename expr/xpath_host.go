@@ -2,6 +2,7 @@ package expr
 
 import (
 	"math"
+	"strings"
 
 	"github.com/segno/segno/expr/xmltree"
 	"github.com/segno/segno/expr/xpath"
@@ -22,10 +23,23 @@ func (h *xpathHost) passOn(v any, err error) (any, error) {
 func (h *xpathHost) Variable(name string) (any, error) {
 	reference := h.program.references[name]
 	v, err := h.env.Variable(reference[0])
+	if parts, ok := v.(map[string]any); ok && len(reference) > 1 && (h.program.context.Imported != nil || h.program.types[name] != nil) {
+		// The name of a part may have dots, even where the message's type is not known.
+		if part, ok := parts[name[len(reference[0])+1:]]; ok {
+			return part, nil
+		}
+		if h.program.types[name] != nil {
+			return h.passOn(nil, noValueIn(reference[0], reference[1]))
+		}
+	}
 	for i := 1; i < len(reference) && err == nil; i++ {
 		v, err = xpathKey(v, reference[i])
 	}
 	return h.passOn(v, err)
+}
+
+func noValueIn(message, part string) error {
+	return &failure{UninitializedVariable, "the part " + part + " of " + message + " has no value yet"}
 }
 
 func xpathKey(v Value, key string) (Value, error) {
@@ -42,24 +56,33 @@ func xpathKey(v Value, key string) (Value, error) {
 }
 
 func (h *xpathHost) Call(name xmltree.Name, args []xpath.Value) (any, error) {
-	function := h.program.functions[functionKey(name)]
-	isXSLT := functionKey(name) == xsltFunction
-	if function == nil && !isXSLT { // compiling let no other name through
+	key, context := functionKey(name), h.program.context
+	function := context.Functions[key]
+	imported, isImported := context.importedFunction(key)
+	if function == nil && key != xsltFunction && !isImported { // compiling let no other name through
 		return h.env.Now(), nil
 	}
+	standard := key == xsltFunction && context.Imported != nil
 	values := make([]Value, len(args))
 	for i, arg := range args {
-		if nodes, ok := arg.(xpath.NodeSet); ok && len(nodes) != 1 {
-			values[i] = nodeValues(nodes)
-			continue
-		}
 		var err error
-		if values[i], err = fromXPath(arg); err != nil {
+		switch nodes, ok := arg.(xpath.NodeSet); {
+		case ok && !isImported && (len(nodes) != 1 || standard && !isElement(nodes[0])):
+			values[i] = nodeValues(nodes)
+		case standard:
+			values[i], err = standardValue(arg)
+		default:
+			values[i], err = fromXPath(arg)
+		}
+		if err != nil {
 			return h.passOn(nil, err)
 		}
 	}
-	if isXSLT {
-		return h.passOn(transformPairs(h.env, values))
+	switch {
+	case key == xsltFunction:
+		return h.passOn(transformPairs(h.env, values, standard))
+	case isImported:
+		return h.passOn(imported.run(context, h.env, values))
 	}
 	v, err := function(h.env, values)
 	if err != nil {
@@ -74,6 +97,10 @@ func (h *xpathHost) Convert(what string, v any) (any, error) {
 		return []xmltree.Piece{}, nil
 	case bool:
 		return v, nil
+	case string:
+		if h.program.types[strings.TrimPrefix(what, "$")].isNumber() {
+			return heldAsText(v), nil
+		}
 	case int, Decimal:
 		f, _ := Float(v)
 		return f, nil

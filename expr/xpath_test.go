@@ -248,18 +248,16 @@ func TestXPathTargets(t *testing.T) {
 		{`$amounts[1]`, "i", SelectionFailure},
 		{`$unset/a`, "i", UninitializedVariable},
 	} {
-		var with func(Env, Value) (Value, error)
-		var err error
-		if strings.HasPrefix(k.target, "xpath") {
-			var target *Target
-			target, err = CompileTarget(k.target, c)
-			with = target.With
-		} else {
-			_, with, err = compileXPathTarget(k.target, c)
+		context := *c
+		if !strings.HasPrefix(k.target, "xpath") {
+			context.Language = LanguageXPath
 		}
+		target, err := CompileTarget(k.target, &context)
 		if err != nil {
-			t.Errorf("%s: %v", k.target, err)
-		} else if got := xpathOutcome(with(env, env.Values[k.value])); got != k.want {
+			t.Fatalf("%s: %v", k.target, err)
+		}
+		v, _, err := target.Copy(env, Constant(env.Values[k.value]), CopyOptions{})
+		if got := xpathOutcome(v, err); got != k.want {
 			t.Errorf("%s = %s: got %s, want %s", k.target, k.value, got, k.want)
 		}
 	}

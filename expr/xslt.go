@@ -17,8 +17,8 @@ const xsltFunction = "xslt"
 
 // Transformer is an Env in which xslt() can be evaluated.
 type Transformer interface {
-	// Transform applies a stylesheet that Context.Sheet has accepted. Each parameter is text, a number or
-	// a boolean. Its error ends the evaluation unchanged.
+	// Transform applies a stylesheet that Context.Sheet has accepted. Each parameter is text, a number,
+	// a boolean, or a node-set as a list of XML and text. Its error ends the evaluation unchanged.
 	Transform(sheet string, source *xmltree.Node, params map[string]any) (Value, error)
 }
 
@@ -58,7 +58,7 @@ func (c *compiler) xslt(node ast.Node, arguments []ast.Node) evaluator {
 				return nil, needs(xsltFunction, "a map of parameters", values[2])
 			}
 		}
-		return applySheet(e.env, values[0], *sheet, params)
+		return applySheet(e.env, values[0], *sheet, params, nil)
 	}
 }
 
@@ -83,28 +83,39 @@ func xsltMistakes(text string, c *Context) (mistakes CompileErrors) {
 	return mistakes
 }
 
-// transformPairs is xslt() in XPath, where an element stands for its text as a parameter.
-func transformPairs(env Env, args []Value) (Value, error) {
-	params := map[string]any{}
+// transformPairs is xslt() in XPath, where nodes are passed as they are, or else an element stands for its text.
+func transformPairs(env Env, args []Value, passNodes bool) (Value, error) {
+	params, nodeSets := map[string]any{}, map[string]any{}
 	for pair := range slices.Chunk(args[2:], 2) {
 		name, ok := pair[0].(string)
 		if !ok {
 			return nil, needs(xsltFunction, "the name of a parameter", pair[0])
 		}
-		params[name] = pair[1]
-		if element, ok := pair[1].(*xmltree.Node); ok {
+		element, isXML := pair[1].(*xmltree.Node)
+		switch list, isList := pair[1].([]any); {
+		case isXML && passNodes:
+			nodeSets[name] = []any{element}
+		case isXML:
 			params[name] = element.Text()
+		case isList && passNodes:
+			if _, err := listAsNodes("the parameter "+abridged(name, 40), list); err != nil {
+				return nil, err
+			}
+			nodeSets[name] = list
+		default:
+			params[name] = pair[1]
 		}
 	}
-	return applySheet(env, args[0], Text(args[1]), params)
+	return applySheet(env, args[0], Text(args[1]), params, nodeSets)
 }
 
-func applySheet(env Env, source Value, sheet string, params map[string]any) (Value, error) {
+func applySheet(env Env, source Value, sheet string, params, nodeSets map[string]any) (Value, error) {
 	element, ok := source.(*xmltree.Node)
 	if !ok {
 		return nil, &failure{XSLTInvalidSource, "xslt() needs XML to transform, not " + culprit(source)}
 	}
 	plain := make(map[string]any, len(params))
+	maps.Copy(plain, nodeSets)
 	for _, name := range slices.Sorted(maps.Keys(params)) {
 		switch v := params[name].(type) {
 		case string, bool, int, Decimal:

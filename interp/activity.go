@@ -72,6 +72,8 @@ func (s *Step) runKind(f *frame) error {
 		return s.runInvoke(f, kind)
 	case *dsl.Assign:
 		return s.runAssign(f, kind)
+	case *dsl.Validate:
+		return s.runValidate(f, kind)
 	case *dsl.Receive:
 		return s.runReceive(f)
 	case *dsl.Reply:

@@ -17,23 +17,31 @@ type overwritten struct {
 }
 
 func (s *Step) runAssign(f *frame, assign *dsl.Assign) error {
-	before := make([]overwritten, 0, 4)
-	for _, c := range assign.Copies {
-		env := s.envOf(f.scope)
-		value, err := c.Value.Eval(env)
-		if err == nil {
-			value, err = c.To.With(env, value)
+	before, err := s.copyAll(f.scope, assign.Copies, make([]overwritten, 0, 4))
+	if err == nil && assign.Validated != nil {
+		err = s.validateChanged(f.scope, assign.Validated, before)
+	}
+	if err != nil {
+		for _, old := range slices.Backward(before) {
+			old.scope.Restore(old.slot, old.value, old.set)
 		}
-		if err != nil {
-			for _, old := range slices.Backward(before) {
-				old.scope.Restore(old.slot, old.value, old.set)
-			}
-			return err
-		}
-		scope, slot := f.scope.Find(c.To.Variable())
-		old, set := scope.Get(slot)
-		before = append(before, overwritten{scope, slot, old, set})
-		scope.Set(slot, value)
+		return err
 	}
 	return s.complete(f)
+}
+
+func (s *Step) copyAll(in *scopes.Scope, copies []dsl.Copy, before []overwritten) ([]overwritten, error) {
+	for _, c := range copies {
+		value, copied, err := c.To.Copy(s.envOf(in), c.Value, c.CopyOptions)
+		if err != nil {
+			return before, err
+		}
+		if copied {
+			scope, slot := in.Find(c.To.Variable())
+			old, set := scope.Get(slot)
+			before = append(before, overwritten{scope, slot, old, set})
+			scope.Set(slot, value)
+		}
+	}
+	return before, nil
 }

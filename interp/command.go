@@ -92,12 +92,12 @@ func (s *Step) cancel() {
 
 // repair deals with the activity at which the instance is suspended.
 func (s *Step) repair(f *frame, c Command) {
-	fault := f.escaped.fault
+	escaped := f.escaped
 	f.escaped = nil
 	s.in.touch(f)
 	switch {
 	case c == Fail:
-		s.propagate(f, &raised{fault: fault, forced: true})
+		s.propagate(f, &raised{fault: escaped.fault, message: escaped.message, forced: true})
 	case c == Retry:
 		if f.scopeDef() != nil && f.phase == begun {
 			s.resetLinks(f)

@@ -66,7 +66,7 @@ func (s *Step) runUndo(f *frame) {
 		s.endUndoOf(f, f.stopping || f.escaped != nil && !f.escaped.forced)
 	}
 	if f.escaped != nil && f.index != onlyStopped {
-		s.propagate(f, &raised{fault: f.escaped.fault, forced: f.escaped.forced})
+		s.propagate(f, &raised{fault: f.escaped.fault, message: f.escaped.message, forced: f.escaped.forced})
 		return
 	}
 	f.escaped = nil

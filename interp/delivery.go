@@ -181,10 +181,20 @@ func (s *Step) take(listeners []*frame, m *Message) bool {
 }
 
 func receive(scope *scopes.Scope, inbound *dsl.Inbound, m *Message) error {
+	body, replyTo, err := inbound.Operation.Input.Incoming(m.Body)
+	if err != nil {
+		return err
+	}
 	request := scopes.Request{Operation: m.Operation, Exchange: inbound.Exchange, Message: m.ID}
 	if inbound.Operation.Request && !scope.OpenRequest(request) {
 		return expr.Faultf(expr.ConflictingRequest, "an earlier request to %s has not been answered", m.Operation)
 	}
-	store(scope, inbound.Into, m.Body)
+	if err := store(scope, inbound.Into, body, inbound.Operation.Input); err != nil {
+		if inbound.Operation.Request {
+			scope.FindRequest(m.Operation, inbound.Exchange).CloseRequest(m.Operation, inbound.Exchange)
+		}
+		return err
+	}
+	takeReplyTo(scope, inbound.Operation, replyTo)
 	return nil
 }

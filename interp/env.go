@@ -4,6 +4,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/segno/segno/dsl"
 	"github.com/segno/segno/expr"
 	"github.com/segno/segno/expr/xmltree"
 	"github.com/segno/segno/scopes"
@@ -44,7 +45,7 @@ func (e *env) Variable(name string) (expr.Value, error) {
 		if value, ok := scope.Get(slot); ok {
 			return value, nil
 		}
-		return nil, expr.Faultf(expr.UninitializedVariable, "%s has no value yet", name)
+		return e.in.unset(scope.Def.Variables[slot])
 	}
 	if value, ok := e.in.process.Constants[name]; ok {
 		return value, nil
@@ -55,12 +56,35 @@ func (e *env) Variable(name string) (expr.Value, error) {
 	return nil, expr.Faultf(expr.SubLanguageExecutionFault, "there is no variable %s here", name)
 }
 
-// store writes an activity's into, if it has one.
-func store(scope *scopes.Scope, into string, value expr.Value) {
-	if into != "" {
-		declaring, slot := scope.Find(into)
+// unset returns what is read from a variable that has not been given a value.
+func (in *Instance) unset(v *dsl.Variable) (expr.Value, error) {
+	switch {
+	case v.Type.IsMessage() && len(v.Type.Parts) == 0:
+		return map[string]any{}, nil
+	case v.Type != nil && v.Type.Kind == expr.EndpointType:
+		return in.boundEndpoint(v.Type.Name.Local)
+	}
+	return nil, expr.Faultf(expr.UninitializedVariable, "%s has no value yet", v.Name)
+}
+
+func typeOf(scope *scopes.Scope, variable string) *expr.Type {
+	if declaring, slot := scope.Find(variable); declaring != nil {
+		return declaring.Def.Variables[slot].Type
+	}
+	return nil
+}
+
+// store writes an activity's into, if it has one. from is the value's type, or nil.
+func store(scope *scopes.Scope, into string, value expr.Value, from *expr.Type) error {
+	if into == "" {
+		return nil
+	}
+	declaring, slot := scope.Find(into)
+	value, err := declaring.Def.Variables[slot].Type.Into(value, from)
+	if err == nil {
 		declaring.Set(slot, value)
 	}
+	return err
 }
 
 // maxCount is WS-BPEL's limit for a counter, that of xsd:unsignedInt.

@@ -12,6 +12,8 @@ import (
 // raised is a fault on its way up.
 type raised struct {
 	fault *expr.Fault
+	// message is the type of the fault's data, if that is a message.
+	message expr.QName
 	// thrown: a throw or rethrow raised it, so a handler that it ends has ended as its author meant.
 	thrown bool
 	// forced: an operator has said to let it go, whatever undo that drops.
@@ -43,7 +45,11 @@ func (s *Step) runThrow(f *frame, throw *dsl.Throw) error {
 		}
 		fault.Message = expr.Text(message)
 	}
-	return &raised{fault: fault, thrown: true}
+	r := &raised{fault: fault, thrown: true}
+	if t := throw.With.Type(); t.IsMessage() {
+		r.message = t.Name
+	}
+	return r
 }
 
 // runRethrow takes the fault from the handled scope, as the handler may have changed its variable.
@@ -51,7 +57,7 @@ func (s *Step) runRethrow(f *frame) error {
 	for !f.hasRole(dsl.FaultScope) {
 		f = f.parent
 	}
-	return &raised{fault: f.parent.fault.fault, thrown: true}
+	return &raised{fault: f.parent.fault.fault, message: f.parent.fault.message, thrown: true}
 }
 
 // raise makes a frame fail. The frame is left in a phase from which it can be run again.
@@ -115,7 +121,7 @@ func (s *Step) dropsUndo(f *frame, r *raised) bool {
 			if _, again, _ := s.scopeRetry(parent, r.fault); again {
 				return left
 			}
-			if catch, _ := s.catchFor(parent, r.fault); catch != nil {
+			if catch, _ := s.catchFor(parent, r); catch != nil {
 				return false
 			}
 		}
@@ -132,16 +138,16 @@ func (f *frame) handlerAround() *frame {
 }
 
 // catchFor returns the scope's first handler for a fault, if it has one.
-func (s *Step) catchFor(f *frame, fault *expr.Fault) (*dsl.Catch, error) {
+func (s *Step) catchFor(f *frame, r *raised) (*dsl.Catch, error) {
 	for _, catch := range f.own.Def.Catches {
-		if catch.Faults != nil && !slices.Contains(catch.Faults, fault.Name) {
+		if catch.Faults != nil && !slices.Contains(catch.Faults, r.fault.Name) || catch.Type != nil && !s.hasType(r, catch.Type) {
 			continue
 		}
 		if catch.When == nil {
 			return catch, nil
 		}
 		env := s.envOf(f.own)
-		env.fault = fault
+		env.fault = r.fault
 		switch matches, err := catch.When.Test(env); {
 		case err != nil:
 			return nil, err
@@ -150,4 +156,16 @@ func (s *Step) catchFor(f *frame, fault *expr.Fault) (*dsl.Catch, error) {
 		}
 	}
 	return nil, nil
+}
+
+// hasType reports whether a fault's data is a message or an element, by WS-BPEL 2.0, section 12.5.
+func (s *Step) hasType(r *raised, t *expr.Type) bool {
+	switch message := s.in.process.Messages[r.message]; {
+	case t.IsMessage():
+		return t == message
+	case message == nil:
+		return t.Admits(r.fault.Data)
+	default:
+		return len(message.Parts) == 1 && message.Parts[0].Type.Kind == expr.ElementType && t.Admits(r.fault.Data.(map[string]any)[message.Parts[0].Name])
+	}
 }

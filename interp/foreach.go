@@ -39,7 +39,9 @@ func (s *Step) runForEach(f *frame, each *dsl.ForEach) error {
 		return nil
 	}
 	if each.Into != "" {
-		store(f.scope, each.Into, f.results())
+		if err := store(f.scope, each.Into, f.results(), nil); err != nil {
+			return err
+		}
 	}
 	return s.complete(f)
 }

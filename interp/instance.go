@@ -102,6 +102,10 @@ func New(process *dsl.Process, id string, now time.Time, input expr.Value, start
 	in := &Instance{process: process, header: header{id: id, now: now, starter: starter, unborn: starter != nil}}
 	in.root = in.newFrame(nil, doing, process.Root, nil)
 	in.root.own = in.scopes.Open(in.nextSerial(), process.Root, nil)
+	if starter != nil {
+		// One that does not fit raises its fault where it is received.
+		input, _, _ = process.Operations[starter.Operation].Input.Incoming(input)
+	}
 	in.root.own.Set(0, input)
 	in.root.scheduled = true
 	in.stack = append(in.stack, in.root)

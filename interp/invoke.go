@@ -41,16 +41,32 @@ func (s *Step) runInvoke(f *frame, invoke *dsl.Invoke) error {
 	case !f.rang:
 	case f.phase == pausing:
 		s.attempt(f)
-	case f.call.fault != nil:
-		return s.attemptFailed(f, invoke)
-	default:
+	case f.call.conformAnswer(invoke):
 		return s.attemptSucceeded(f, invoke)
+	default:
+		return s.attemptFailed(f, invoke)
 	}
 	return nil
 }
 
+// conformAnswer reports whether the attempt has succeeded. It has not if its answer is used, and is not the message that it should be.
+func (c *call) conformAnswer(invoke *dsl.Invoke) bool {
+	if c.fault == nil && (invoke.Into != "" || invoke.ResponseCorrelations != nil) {
+		answer, _, err := invoke.Output.Incoming(c.answer)
+		if err != nil {
+			message := "the answer of " + invoke.Partner + "." + invoke.Operation + " does not fit its port type: " + expr.AsFault(err, "").Message
+			c.fault = &expr.Fault{Name: expr.InvalidMessage, Message: message, Data: c.answer}
+		}
+		c.answer = answer
+	}
+	return c.fault == nil
+}
+
 func (s *Step) prepareCall(f *frame, invoke *dsl.Invoke) error {
 	request, err := invoke.With.Eval(s.envOf(f.scope))
+	if err == nil {
+		request, err = invoke.Input.Outgoing(request)
+	}
 	if err != nil {
 		return err
 	}
@@ -58,23 +74,25 @@ func (s *Step) prepareCall(f *frame, invoke *dsl.Invoke) error {
 	if err != nil {
 		return err
 	}
-	at, err := s.address(f, invoke.At)
+	c := &call{request: request, timeout: timeout}
+	if invoke.At != nil {
+		c.at, err = s.address(f, invoke.At)
+	} else if c.endpoint, err = s.in.assignedEndpoint(f.scope, invoke); c.endpoint != nil {
+		c.at = expr.AddressOf(c.endpoint)
+	}
 	if err != nil {
 		return err
 	}
 	if err := s.correlate(f.scope, invoke.Correlations, request, nil); err != nil {
 		return err
 	}
-	f.call, f.round = &call{request: request, timeout: timeout, at: at}, 0
+	f.call, f.round = c, 0
 	f.call.key = s.keyFor(f)
 	return nil
 }
 
 // address computes an invoke's at. One that comes to nothing must not fall back on the binding's own.
 func (s *Step) address(f *frame, at *expr.Template) (string, error) {
-	if at == nil {
-		return "", nil
-	}
 	value, err := at.Eval(s.envOf(f.scope))
 	if err != nil {
 		return "", err
@@ -166,7 +184,17 @@ func (s *Step) attemptFailed(f *frame, invoke *dsl.Invoke) error {
 	if err != nil {
 		return err
 	}
-	return fault
+	return declaredFault(invoke, fault)
+}
+
+// declaredFault gives a partner's fault the type that its port type declares, if its data is such a message.
+func declaredFault(invoke *dsl.Invoke, fault *expr.Fault) *raised {
+	if t := invoke.Faults[fault.Name]; t != nil {
+		if data, _, err := t.Incoming(fault.Data); err == nil {
+			return &raised{fault: &expr.Fault{Name: fault.Name, Message: fault.Message, Data: data}, message: t.Name}
+		}
+	}
+	return &raised{fault: fault}
 }
 
 func (s *Step) attemptSucceeded(f *frame, invoke *dsl.Invoke) error {
@@ -191,7 +219,9 @@ func (s *Step) attemptSucceeded(f *frame, invoke *dsl.Invoke) error {
 	case err != nil:
 		return err
 	}
-	store(f.scope, invoke.Into, answer)
+	if err := store(f.scope, invoke.Into, answer, invoke.Output); err != nil {
+		return err
+	}
 	return s.complete(f)
 }
 

@@ -115,6 +115,8 @@ func codeRaised(c *codec.Coder, r *raised) {
 	c.Fault(1, &r.fault)
 	c.Bool(2, &r.thrown)
 	c.Bool(3, &r.forced)
+	codec.String(c, 4, &r.message.URI)
+	codec.String(c, 5, &r.message.Local)
 }
 
 func codeCall(c *codec.Coder, call *call) {

@@ -12,6 +12,9 @@ func (s *Step) runReply(f *frame, reply *dsl.Reply) error {
 		return expr.Faultf(expr.MissingRequest, "no request to %s is open", operation)
 	}
 	value, err := reply.With.Eval(s.envOf(f.scope))
+	if err == nil {
+		value, err = reply.Operation.Answer(reply.Fault).Outgoing(value)
+	}
 	if err != nil {
 		return err
 	}

@@ -58,24 +58,33 @@ func (s *Step) openScope(f *frame, def *dsl.Scope) {
 	case def.Role == dsl.IterationScope:
 		f.own.Set(0, f.parent.item(f.index))
 	case def.Role == dsl.FaultScope:
-		f.own.Set(0, f.parent.fault.fault.Value())
+		r := f.parent.fault
+		f.own.Set(0, r.fault.Value())
+		// The handler was chosen because the data has its variable's type.
+		_ = store(f.own, f.activity.Catch().Into, r.fault.Data, s.in.process.Messages[r.message])
 	case def.Role == dsl.CompensationScope && f.scope.Def.Role == dsl.InvokeScope:
 		request, _ := f.scope.Get(scopes.RequestSlot)
 		answer, _ := f.scope.Get(scopes.AnswerSlot)
 		f.own.Set(0, request)
-		store(f.own, f.scope.Def.Body.Kind.(*dsl.Invoke).Into, answer)
+		// An answer that its variable did not take has raised its fault already, and leaves this one with no value.
+		invoke := f.scope.Def.Body.Kind.(*dsl.Invoke)
+		_ = store(f.own, invoke.Into, answer, invoke.Output)
 	}
 }
 
 // initialize sets the scope's variables and its timeout.
 func (s *Step) initialize(f *frame, def *dsl.Scope) error {
 	for slot, variable := range def.Variables {
-		if variable.Initial == nil {
+		initial := variable.Initial
+		if def.Role == dsl.IterationScope && slot == 0 && variable.Type != nil {
+			initial = expr.Constant(f.parent.item(f.index))
+		}
+		if initial == nil {
 			continue
 		}
 		env := s.envOf(f.own)
 		env.unreached = len(def.Variables) - slot
-		value, err := variable.Initial.Eval(env)
+		value, err := initialValue(env, variable, initial)
 		if err != nil {
 			return err
 		}
@@ -89,6 +98,17 @@ func (s *Step) initialize(f *frame, def *dsl.Scope) error {
 		s.in.setTimer(f, at)
 	}
 	return err
+}
+
+func initialValue(env *env, v *dsl.Variable, initial *expr.Template) (expr.Value, error) {
+	if v.Type == nil {
+		return initial.Eval(env)
+	}
+	value, err := v.Type.Initial(env, initial)
+	if fault, ok := errors.AsType[*expr.Fault](err); ok {
+		return nil, expr.Faultf(expr.ScopeInitializationFailure, "%s cannot be given its initial value: %v", v.Name, fault)
+	}
+	return value, err
 }
 
 func (s *Step) continueScope(f *frame, def *dsl.Scope) error {

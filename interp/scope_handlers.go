@@ -28,15 +28,17 @@ func (s *Step) faultScope(f *frame, r *raised) {
 
 // exitsOn reports whether a fault ends the instance as it reaches a running scope.
 func exitsOn(f *frame, r *raised) bool {
-	return f.own.Def.ExitOnStandardFault && r.fault.Name != expr.JoinFailure && slices.Contains(standardFaults, r.fault.Name)
+	return f.own.Def.ExitOnStandardFault && r.fault.Name != expr.JoinFailure && IsStandardFault(r.fault.Name)
 }
 
-// standardFaults are those that WS-BPEL defines.
+// IsStandardFault reports whether WS-BPEL defines a fault.
+func IsStandardFault(name string) bool { return slices.Contains(standardFaults, name) }
+
 var standardFaults = []string{
-	"ambiguousReceive", "completionConditionFailure", "conflictingReceive", "conflictingRequest", "correlationViolation",
-	"invalidBranchCondition", "invalidExpressionValue", "invalidVariables", "joinFailure", "mismatchedAssignmentFailure",
-	"missingReply", "missingRequest", "scopeInitializationFailure", "selectionFailure", "subLanguageExecutionFault",
-	"uninitializedPartnerRole", "uninitializedVariable", "unsupportedReference", "xsltInvalidSource", "xsltStylesheetNotFound",
+	expr.AmbiguousReceive, expr.CompletionConditionFailure, expr.ConflictingReceive, expr.ConflictingRequest, expr.CorrelationViolation,
+	expr.InvalidBranchCondition, expr.InvalidExpressionValue, expr.InvalidVariables, expr.JoinFailure, expr.MismatchedAssignmentFailure,
+	expr.MissingReply, expr.MissingRequest, expr.ScopeInitializationFailure, expr.SelectionFailure, expr.SubLanguageExecutionFault,
+	expr.UninitializedPartnerRole, expr.UninitializedVariable, expr.UnsupportedReference, expr.XSLTInvalidSource, expr.XSLTStylesheetNotFound,
 }
 
 func (s *Step) drain(f *frame, then phase) {
@@ -81,7 +83,7 @@ func (s *Step) handleFault(f *frame) {
 	_, again, err := s.scopeRetry(f, f.fault.fault)
 	var catch *dsl.Catch
 	if err == nil && !again {
-		catch, err = s.catchFor(f, f.fault.fault)
+		catch, err = s.catchFor(f, f.fault)
 	}
 	if err != nil {
 		f.fault = raisedFrom(err)

@@ -9,10 +9,10 @@ import (
 	"github.com/segno/segno/expr/xmltree"
 )
 
-// An xslt() is run outside, as a call. The frame's run is abandoned and the whole instance pauses, keeping its
+// An xslt() or a validation is run outside, as a call. The frame's run is abandoned and the whole instance pauses, keeping its
 // events as during a suspension. With the result the step goes on where it was, and the frame runs again.
 
-// XSLT is the partner of such a call, which no process can declare. The call's Operation is the stylesheet.
+// XSLT is the partner of such a call, which no process can declare. The call's Operation is the stylesheet, or Validation.
 const XSLT = "segno.xslt"
 
 // errPaused is returned by work that has paused the instance. It has changed nothing, and runs again after the result.
@@ -49,9 +49,14 @@ func Transformation(message expr.Value) (source *xmltree.Node, params map[string
 	return request[1].(*xmltree.Node), request[2].(map[string]any)
 }
 
-// Transform implements expr.Transformer. A result is known by its position among those of the frame's run.
+// Transform implements expr.Transformer.
 func (e *env) Transform(sheet string, source *xmltree.Node, params map[string]any) (expr.Value, error) {
-	s, in, f := e.step, e.in, e.step.running
+	return e.step.runOutside([]any{sheet, source, params}, "the stylesheet "+sheet)
+}
+
+// runOutside returns the result of a request, or pauses for it. A result is known by its position among those of the frame's run.
+func (s *Step) runOutside(request []any, what string) (expr.Value, error) {
+	in, f := s.in, s.running
 	if in.paused() {
 		return nil, errPaused
 	}
@@ -64,12 +69,12 @@ func (e *env) Transform(sheet string, source *xmltree.Node, params map[string]an
 		result := f.cells.values[resultCell(s.transformed)]
 		s.transformed++
 		if failure, failed := result.([]any); failed {
-			return nil, expr.Faultf(expr.SubLanguageExecutionFault, "the stylesheet %s failed: %s", sheet, failure[0])
+			return nil, expr.Faultf(expr.SubLanguageExecutionFault, "%s failed: %s", what, failure[0])
 		}
 		return result, nil
 	}
 	p.order, p.budget, p.floor, p.horizon, p.mailFirst = in.nextOrder(), s.budget, s.floor, s.horizon, s.mailFirst
-	in.putCell(f, requestCell, []any{sheet, source, params})
+	in.putCell(f, requestCell, request)
 	s.Calls = append(s.Calls, in.transformCall())
 	return nil, errPaused
 }

@@ -15,7 +15,7 @@ type Wait struct {
 	Operation string
 	Keys      []correlation.Key
 	ByAddress bool
-	// Call is PARTNER.OP, or xslt(SHEET).
+	// Call is PARTNER.OP, xslt(SHEET) or validate.
 	Call  string
 	Until time.Time
 }
@@ -31,6 +31,8 @@ func (in *Instance) Waits(limit int) []Wait {
 		case f.job == listening && f.phase != begun:
 			keys, _ := f.requiredKeys()
 			waits = append(waits, Wait{Activity: f.activity, Operation: f.filed.operation, Keys: keys, ByAddress: f.filed.key == byAddress})
+		case in.paused() && f == in.pause.frame && in.transformCall().Operation == Validation:
+			waits = append(waits, Wait{Activity: f.activity, Call: "validate"})
 		case in.paused() && f == in.pause.frame:
 			waits = append(waits, Wait{Activity: f.activity, Call: "xslt(" + in.transformCall().Operation + ")"})
 		case f.phase == calling:

@@ -52,6 +52,7 @@ func (p *player) checkMessages(want *listPattern[*messagePattern], kind messageK
 	expected := make([]expectedMessage, len(want.items))
 	for i, item := range want.items {
 		expected[i] = expectedMessage{messagePattern: item, with: p.compute(item.with), fault: p.computeFault(item.fault)}
+		expected[i].conform(p.process, kind)
 	}
 	actual := func(i int) message {
 		m := log.kept[i]
@@ -89,6 +90,32 @@ type expectedMessage struct {
 	*messagePattern
 	with  expr.Value
 	fault *expectedFault
+}
+
+// conform lets a test write a message that has a type in any way that a sender could.
+func (e *expectedMessage) conform(process *segno.Process, kind messageKind) {
+	name, operation, _ := strings.Cut(e.to, ".")
+	switch op := process.Operations[e.to]; {
+	case kind == callKind && process.Partners[name] != nil:
+		e.with = asMessage(process.Partners[name].Signatures[operation].Input, e.with)
+	case kind != replyKind || op == nil:
+	case e.fault == nil:
+		e.with = asMessage(op.Output, e.with)
+	default:
+		t := op.Answer(e.fault.name)
+		e.with = asMessage(t, e.with)
+		if data, ok := e.fault.parts["data"]; ok {
+			e.fault.parts["data"] = asMessage(t, data)
+		}
+	}
+}
+
+// asMessage leaves what is no such message as it is, for the comparison to show.
+func asMessage(t *expr.Type, written expr.Value) expr.Value {
+	if message, _, err := t.Incoming(written); err == nil {
+		return message
+	}
+	return written
 }
 
 func (e expectedMessage) hasWith() bool  { return e.messagePattern.with != nil }

@@ -21,12 +21,20 @@ import (
 // It also keeps xsltproc from following an xml-stylesheet instruction in the real one.
 const driverFile = ".segno-driver.xsl"
 
+// nodesFile has the parameters that are node-sets: an element for each, and in that one around each of its nodes.
+const nodesFile = ".segno-nodes.xml"
+
 func transformation(sheet *xmlfile.Sheet, params map[string]any) (job, error) {
-	var driver, texts strings.Builder
+	var driver, texts, sets strings.Builder
 	fmt.Fprintf(&driver, `<stylesheet version="1.0" xmlns="http://www.w3.org/1999/XSL/Transform"><import href="%s"/>`, escape(url.PathEscape(path.Base(sheet.Main))))
 	fmt.Fprintf(&driver, `<output method="%s" encoding="UTF-8" omit-xml-declaration="yes"/>`, sheet.Method)
 	for i, name := range slices.Sorted(maps.Keys(params)) {
-		text := expr.Text(params[name])
+		var text string
+		if nodes, ok := params[name].([]any); ok {
+			fmt.Fprintf(&sets, `<set n="%d">%s</set>`, i, wrapNodes(nodes))
+		} else {
+			text = expr.Text(params[name])
+		}
 		if strings.ContainsFunc(text, func(r rune) bool { return !xmltree.IsCharacter(r) }) {
 			return job{}, fmt.Errorf("the parameter %.40q has a character that XML cannot hold", name)
 		}
@@ -35,6 +43,8 @@ func transformation(sheet *xmlfile.Sheet, params map[string]any) (job, error) {
 		switch params[name].(type) {
 		case string:
 			value = "string(" + value + ")"
+		case []any:
+			value = fmt.Sprintf("document('%s')/*/*[@n=%d]/*/node()", nodesFile, i)
 		case bool:
 			value = text + "()"
 		default:
@@ -47,10 +57,26 @@ func transformation(sheet *xmlfile.Sheet, params map[string]any) (job, error) {
 	}
 	fmt.Fprintf(&driver, `<texts xmlns="urn:segno:parameters">%s</texts></stylesheet>`, &texts)
 	file := path.Join(path.Dir(sheet.Main), driverFile)
+	extra := map[string]string{file: driver.String()}
+	if sets.Len() > 0 {
+		extra[path.Join(path.Dir(sheet.Main), nodesFile)] = "<sets>" + sets.String() + "</sets>"
+	}
 	return job{
-		program: xsltproc, files: &sheet.Set, extra: map[string]string{file: driver.String()},
+		program: xsltproc, files: &sheet.Set, extra: extra,
 		args: []string{"--nonet", "--nowrite", "--nomkdir", "--novalid", "--huge", place(&sheet.Set, file)},
 	}, nil
+}
+
+func wrapNodes(nodes []any) string {
+	var wrapped strings.Builder
+	for _, node := range nodes {
+		if element, ok := node.(*xmltree.Node); ok {
+			fmt.Fprintf(&wrapped, "<node>%s</node>", element)
+		} else {
+			fmt.Fprintf(&wrapped, "<node>%s</node>", escape(expr.Text(node)))
+		}
+	}
+	return wrapped.String()
 }
 
 func escape(text string) string {

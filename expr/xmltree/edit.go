@@ -1,6 +1,7 @@
 package xmltree
 
 import (
+	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -94,5 +95,30 @@ func (n *Node) WithElement(target int, source *Node) (*Node, error) {
 		b.end()
 		return true
 	})
+	return b.finish()
+}
+
+// Replacing returns a copy of n with source in place of the element at a position.
+func (n *Node) Replacing(target int, source *Node) (*Node, error) {
+	b := newBuilder(n.Len() + source.Len())
+	b.copyRange(n, 0, n.Len(), func(at int) bool {
+		if at == target {
+			b.copyRange(source, 0, source.Len(), nil)
+		}
+		return at == target
+	})
+	return b.finish()
+}
+
+// New returns an element that has some content and no attributes.
+func New(name Name, content ...Piece) (*Node, error) {
+	if !IsNCName(name.Local) || name.Prefix != "" && !IsNCName(name.Prefix) {
+		return nil, fmt.Errorf("%.80q is not a valid name", name)
+	}
+	b, ns := newBuilder(1+len(content)), Namespace{name.Prefix, name.URI}
+	b.fail(ns.check())
+	b.start(&name, b.unbound([]Namespace{ns}))
+	b.contentOf(content)
+	b.end()
 	return b.finish()
 }

@@ -69,7 +69,7 @@ func (e *evaluation) string(v Value) string {
 		e.spend(len(v) / bytesPerStep)
 		return v
 	case float64:
-		return formatNumber(v)
+		return FormatNumber(v)
 	case bool:
 		return strconv.FormatBool(v)
 	}
@@ -103,7 +103,8 @@ func parseNumber(text string) float64 {
 	return f
 }
 
-func formatNumber(f float64) string {
+// FormatNumber is XPath's string() of a number.
+func FormatNumber(f float64) string {
 	switch {
 	case f == 0:
 		return "0"

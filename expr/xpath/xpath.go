@@ -118,10 +118,11 @@ func (x *Expr) Pass(env Env) (Value, error) {
 	return e.result(Foreign{source.foreign(e, focus{})})
 }
 
-// Origin returns the variable that the expression is, or from which it selects by predicates and steps. It
+// Origin returns the variable that the expression is, or from which it selects by predicates, steps and unions. It
 // returns "" for any other expression.
-func (x *Expr) Origin() (name string, alone bool) {
-	at := x.root.expression
+func (x *Expr) Origin() (name string, alone bool) { return originOf(x.root.expression) }
+
+func originOf(at expression) (name string, alone bool) {
 	for alone = true; ; alone = false {
 		switch e := at.(type) {
 		case *variable:
@@ -130,6 +131,14 @@ func (x *Expr) Origin() (name string, alone bool) {
 			at = e.nodes.expression
 		case *path:
 			at = e.start.expression
+		case *union:
+			name, _ = originOf(e.operands[0].expression)
+			for _, operand := range e.operands[1:] {
+				if other, _ := originOf(operand.expression); other != name {
+					return "", false
+				}
+			}
+			return name, false
 		default:
 			return "", false
 		}
