@@ -45,3 +45,20 @@ func TestAClientThatStopsReadingIsDropped(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 }
+
+func TestThePublicURLIsOneThatPartnersCanCall(t *testing.T) {
+	name, err := os.Hostname()
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, c := range []struct{ given, ip, want string }{
+		{"", "127.0.0.1", "http://127.0.0.1:81"},
+		{"", "::1", "http://[::1]:81"},
+		{"", "0.0.0.0", "http://" + name + ":81"},
+		{"https://flows.example", "127.0.0.1", "https://flows.example"},
+	} {
+		if got := (Config{PublicURL: c.given}).publicURL(&net.TCPAddr{IP: net.ParseIP(c.ip), Port: 81}); got != c.want {
+			t.Errorf("got %s, want %s", got, c.want)
+		}
+	}
+}

@@ -50,7 +50,7 @@ func (p *Partner) Close() error { return p.carrier.Close() }
 func (p *Partner) Call(ctx context.Context, call partner.Call) (expr.Value, error) {
 	name := call.Partner + "." + call.Operation
 	if call.At == "" && !p.carrier.HasURL() {
-		return nil, expr.Faultf("uninitializedPartnerRole", "%s was not called: its binding has no URL, and no endpoint reference has been assigned", name)
+		return nil, expr.Faultf(expr.UninitializedPartnerRole, "%s was not called: its binding has no URL, and no endpoint reference has been assigned", name)
 	}
 	x := &exchange{Config: &p.config, call: call}
 	for _, o := range p.config.PortType {
@@ -64,7 +64,7 @@ func (p *Partner) Call(ctx context.Context, call partner.Call) (expr.Value, erro
 	if call.Endpoint != nil {
 		var err error
 		if x.to, err = envelope.ReadReference(call.Endpoint); err != nil {
-			return nil, expr.Faultf("unsupportedReference", "%s cannot be called at its endpoint reference: %v", name, err)
+			return nil, expr.Faultf(expr.UnsupportedReference, "%s cannot be called at its endpoint reference: %v", name, err)
 		}
 	}
 	return p.carrier.Carry(ctx, call, x)
