@@ -50,7 +50,7 @@ func TestEditorSchemaDescribesEveryKey(t *testing.T) {
 	document, _ := editorSchema(t)
 	definitions := document["definitions"].(map[string]any)
 	definitions["process"] = document
-	example := string(readFile(t, "testdata/valid/every-key.yaml"))
+	example := string(readFile(t, "testdata/valid/every-key.yaml")) + string(readFile(t, "testdata/valid/types.yaml"))
 	for form, keys := range dsl.FormKeys() {
 		properties := definitions[form].(map[string]any)["properties"].(map[string]any)
 		equal(t, form, slices.Sorted(maps.Keys(properties)), slices.Sorted(slices.Values(keys)))
@@ -59,7 +59,7 @@ func TestEditorSchemaDescribesEveryKey(t *testing.T) {
 				t.Errorf("%s of %s has no description", key, form)
 			}
 			if key != "opaque" && !strings.Contains(example, key) {
-				t.Errorf("every-key.yaml does not use %s", key)
+				t.Errorf("neither every-key.yaml nor types.yaml uses %s", key)
 			}
 		}
 	}
