@@ -16,7 +16,7 @@ import (
 	"github.com/segno/segno/segnotest"
 )
 
-var fileComment = regexp.MustCompile(`^# ([\w.-]+\.ya?ml)\n`)
+var fileComment = regexp.MustCompile(`^(?:#|<!--) ([\w.-]+\.(?:ya?ml|wsdl))(?: -->)?\n`)
 
 // fileName is the name by which a page's later blocks refer to this one: that in a comment on its first line.
 func (b block) fileName() string {
@@ -31,7 +31,8 @@ func TestYAMLExamples(t *testing.T) {
 	for _, p := range pages(t) {
 		folder := t.TempDir()
 		for _, b := range p.blocks {
-			if b.language != "yaml" && b.language != "yml" {
+			isYAML := b.language == "yaml" || b.language == "yml"
+			if !isYAML && !fileComment.MatchString(b.text) {
 				continue
 			}
 			// The blank lines make a position in the file the same as in the page.
@@ -39,7 +40,9 @@ func TestYAMLExamples(t *testing.T) {
 			if err := os.WriteFile(file, text, 0o600); err != nil {
 				t.Fatal(err)
 			}
-			t.Run(p.name+":"+strconv.Itoa(b.line), func(t *testing.T) { tryYAML(t, file, text) })
+			if isYAML {
+				t.Run(p.name+":"+strconv.Itoa(b.line), func(t *testing.T) { tryYAML(t, file, text) })
+			}
 		}
 	}
 }
