@@ -1,0 +1,144 @@
+package postgres
+
+import (
+	"crypto/sha256"
+	"encoding/binary"
+	"encoding/hex"
+	"errors"
+	"strings"
+	"time"
+)
+
+// text scans a string that is stored as bytes.
+type text string
+
+func (t *text) ScanBytes(b []byte) error {
+	*t = text(b)
+	return nil
+}
+
+// moment scans a time. timestamptz has neither the nanoseconds nor the years.
+type moment time.Time
+
+func encodeTime(t time.Time) []byte {
+	if t.IsZero() {
+		return nil
+	}
+	return binary.BigEndian.AppendUint32(binary.BigEndian.AppendUint64(make([]byte, 0, 12), uint64(t.Unix())^1<<63), uint32(t.Nanosecond()))
+}
+
+func (m *moment) ScanBytes(b []byte) error {
+	switch len(b) {
+	case 0:
+		*m = moment{}
+	case 12:
+		*m = moment(time.Unix(int64(binary.BigEndian.Uint64(b)^1<<63), int64(binary.BigEndian.Uint32(b[8:]))).UTC())
+	default:
+		return errors.New("a stored time is damaged")
+	}
+	return nil
+}
+
+// list scans a list of strings. An array would do, but arrays of different lengths cannot be sent as one column.
+type list []string
+
+func encodeList(items []string) string {
+	var encoded []byte
+	for _, item := range items {
+		encoded = append(hex.AppendEncode(encoded, []byte(item)), ',')
+	}
+	return string(encoded)
+}
+
+func (l *list) ScanBytes(b []byte) error {
+	*l = nil
+	for item := range strings.SplitAfterSeq(string(b), ",") {
+		if item != "" {
+			decoded, err := hex.DecodeString(item[:len(item)-1])
+			if err != nil {
+				return err
+			}
+			*l = append(*l, string(decoded))
+		}
+	}
+	return nil
+}
+
+// digest stands for some names in an index. That of one name is the start of its SHA-256, as SQL can compute it too.
+type digest [16]byte
+
+func digestOf(names ...string) digest {
+	var joined []byte
+	for i, name := range names {
+		if i < len(names)-1 {
+			joined = binary.AppendUvarint(joined, uint64(len(name)))
+		}
+		joined = append(joined, name...)
+	}
+	sum := sha256.Sum256(joined)
+	return digest(sum[:len(digest{})])
+}
+
+func (d digest) bytes() []byte { return d[:] }
+
+func (d digest) lock() int64 { return int64(binary.BigEndian.Uint64(d[:])) }
+
+func (d *digest) ScanBytes(b []byte) error {
+	copy(d[:], b)
+	return nil
+}
+
+func digests(names []string) [][]byte {
+	all := make([][]byte, len(names))
+	for i, name := range names {
+		all[i] = digestOf(name).bytes()
+	}
+	return all
+}
+
+// table gathers rows as one array for each column, which a statement takes apart with unnest.
+type table struct {
+	columns []any
+}
+
+// add adds a row. Each column must have the same type in every row. A string is sent as bytes.
+func (t *table) add(values ...any) {
+	if t.columns == nil {
+		t.columns = make([]any, len(values))
+	}
+	for i, value := range values {
+		switch value := value.(type) {
+		case int64:
+			extend(&t.columns[i], value)
+		case *int64:
+			extend(&t.columns[i], value)
+		case int:
+			extend(&t.columns[i], int64(value))
+		case bool:
+			extend(&t.columns[i], value)
+		case []byte:
+			extend(&t.columns[i], value)
+		case string:
+			extend(&t.columns[i], []byte(value))
+		case digest:
+			extend(&t.columns[i], value.bytes())
+		case time.Time:
+			extend(&t.columns[i], encodeTime(value))
+		default:
+			extend(&t.columns[i], encodeList(value.([]string)))
+		}
+	}
+}
+
+func extend[T any](column *any, value T) {
+	values, _ := (*column).([]T)
+	*column = append(values, value)
+}
+
+// write queues a statement with the rows, if there are any, and forgets them.
+func (t *table) write(s *session, sql string) {
+	if t.columns != nil {
+		s.queue(sql, t.columns...)
+		t.columns = nil
+	}
+}
