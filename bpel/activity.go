@@ -26,8 +26,10 @@ func (t *translator) sequence(e *document.Element) (steps []*layout.Node) {
 
 // steps translates an activity into those that do its work one after another.
 func (t *translator) steps(e *document.Element) []*layout.Node {
+	defer func(suppressed bool, early *layout.Node) { t.suppressed, t.early = suppressed, early }(t.suppressed, t.early)
+	t.early = layout.Map()
 	links := t.links(e)
-	defer func(around bool) { t.suppressed = around }(t.suppressed)
+	beforeLinks := t.takeEarly()
 	t.suppressJoinFailure(links, e)
 
 	heading := layout.Map()
@@ -49,6 +51,7 @@ func (t *translator) steps(e *document.Element) []*layout.Node {
 		return nil
 	default:
 		steps = t.activity(e, heading)
+		steps = slices.Concat(t.takeEarly(), steps, beforeLinks)
 		if !bare {
 			steps = []*layout.Node{linked(single(steps), links)}
 		}

@@ -1,13 +1,9 @@
 package bpel
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
-	"io/fs"
 	"path"
-	"regexp"
-	"slices"
 	"strings"
 
 	"github.com/segno/segno/bpel/document"
@@ -16,15 +12,10 @@ import (
 	"github.com/segno/segno/dsl/wsdl"
 	"github.com/segno/segno/dsl/xmlfile"
 	"github.com/segno/segno/expr"
-	"github.com/segno/segno/expr/xmltree"
-	"github.com/segno/segno/expr/xpath"
 	"github.com/segno/segno/xmltool"
 )
 
-const (
-	opaqueCall             = "opaque()"
-	xsltStylesheetNotFound = "xsltStylesheetNotFound"
-)
+const opaqueCall = "opaque()"
 
 // throwCall is an expression that raises a fault when it is reached.
 func throwCall(fault, message string) string {
@@ -59,7 +50,33 @@ func (t *translator) foreseen(e *document.Element) string {
 func (t *translator) condition(e *document.Element) *layout.Node { return layout.Text(t.expression(e)) }
 
 // expression translates the XPath in an element.
-func (t *translator) expression(e *document.Element) string { return t.query(e, "") }
+func (t *translator) expression(e *document.Element) string {
+	text := t.query(e, "")
+	if isThrow(text) || !strings.Contains(text, "xslt(") {
+		return text
+	}
+	// Segno runs no stylesheet in these places, so a variable brings the result. No other branch can run
+	// between its assign and its use, so it may be the process's.
+	switch {
+	case e.Is("transitionCondition"):
+		text = "boolean(" + text + ")"
+	case e.Is("for", "until", "startCounterValue", "finalCounterValue", "branches") && !e.Parent.Parent.Is("eventHandlers"):
+		text = "string(" + text + ")"
+	default:
+		return text
+	}
+	name := t.newVariable("transformed")
+	t.scratch = append(t.scratch, name)
+	t.early.Set("$"+name, hole(text))
+	return "$" + name
+}
+
+// takeEarly returns the assign, if one is needed, for what expression has put into variables since the last call.
+func (t *translator) takeEarly() []*layout.Node {
+	early := t.early
+	t.early = layout.Map()
+	return assigning(early.IfAny())
+}
 
 // query translates the XPath in an element, whose context node is base.
 func (t *translator) query(e *document.Element, base string) string {
@@ -89,170 +106,6 @@ func (t *translator) property(at *document.Element, property wsdl.QName, base st
 	return (&rewriting{translator: t, at: at, namespaces: alias.Query.Namespaces, base: base, inAlias: true}).run(alias.Query.Text)
 }
 
-// A rewriting turns one piece of XPath into what means the same in the YAML.
-type rewriting struct {
-	*translator
-	at         *document.Element
-	namespaces []xmltree.Namespace
-	// base is the context node, if there is one.
-	base    string
-	inAlias bool
-	text    string
-	edits   []edit
-}
-
-type edit struct {
-	xpath.Span
-	text string
-}
-
-var literalOrSpace = regexp.MustCompile(`'[^']*'|"[^"]*"|[ \t\r\n]+`)
-
-func (r *rewriting) run(text string) string {
-	r.text = literalOrSpace.ReplaceAllStringFunc(strings.TrimSpace(text), func(match string) string {
-		return cmp.Or(strings.TrimSpace(match), " ")
-	})
-	outline, err := xpath.Inspect(r.text)
-	if mistakes, ok := errors.AsType[xpath.Errors](err); ok {
-		return r.invalid(mistakes[0].Message)
-	}
-	if r.base == "" && len(outline.Paths)+len(outline.ContextCalls) > 0 {
-		return r.invalid("there is no context node")
-	}
-	for _, name := range outline.Names {
-		uri, prefix, local := r.expand(name.Name)
-		if uri == "" {
-			return r.invalid("the prefix " + prefix + " is not declared")
-		}
-		r.replace(name.Span, r.prefixes.of(uri, prefix)+":"+local)
-	}
-	for _, variable := range outline.Variables {
-		if r.at.Is("joinCondition") {
-			break
-		}
-		name, part, _ := strings.Cut(variable.Name, ".")
-		if !r.Abstract && (r.inAlias || r.at.Variable(name) == nil) {
-			return r.invalid("there is no variable " + name)
-		}
-		r.replace(variable.Span, strings.TrimSuffix("$"+r.variableName(name)+"."+part, "."))
-	}
-	for _, start := range outline.Paths {
-		r.anchor(start)
-	}
-	for _, call := range outline.Calls {
-		if slices.ContainsFunc(outline.ContextCalls, func(m xpath.Mention) bool { return m.Start == call.Start }) {
-			r.contextCall(call)
-		} else if strings.Contains(call.Name, ":") {
-			r.extensionCall(call)
-		}
-	}
-	return r.edited()
-}
-
-func (r *rewriting) invalid(why string) string {
-	return r.fails(r.at.Pos, expr.SubLanguageExecutionFault, "invalid XPath (%s): %s", why, r.text)
-}
-
-func (r *rewriting) expand(name string) (uri, prefix, local string) {
-	prefix, local, _ = strings.Cut(name, ":")
-	if prefix == "xml" {
-		return xmltree.XMLNamespace, prefix, local
-	}
-	for _, ns := range r.namespaces {
-		if ns.Prefix == prefix {
-			uri = ns.URI
-		}
-	}
-	return uri, prefix, local
-}
-
-func (r *rewriting) replace(span xpath.Span, text string) {
-	r.edits = append(r.edits, edit{span, text})
-}
-
-func (r *rewriting) insert(at int, text string) { r.replace(xpath.Span{Start: at, End: at}, text) }
-
-// edited applies the edits, but for those inside what another replaces.
-func (r *rewriting) edited() string {
-	slices.SortStableFunc(r.edits, func(a, b edit) int { return cmp.Or(a.Start-b.Start, a.End-b.End) })
-	var text strings.Builder
-	done := 0
-	for _, e := range r.edits {
-		if e.Start >= done {
-			text.WriteString(r.text[done:e.Start] + e.text)
-			done = e.End
-		}
-	}
-	return text.String() + r.text[done:]
-}
-
-var (
-	// The group of nameStep matches if the name is an axis or a node type.
-	nameStep  = regexp.MustCompile(`^/ ?(?:\*|[\pL_][\pL\pN\pM_.-]*)( ?(?:::|\())?`)
-	otherStep = regexp.MustCompile(`^/ ?[/.@]`)
-)
-
-// anchor makes a location path start from the context node, which is the one child of its document.
-func (r *rewriting) anchor(start xpath.PathStart) {
-	rest, first := r.text[start.Offset:], xpath.Span{Start: start.Offset, End: start.Offset + 1}
-	switch step := nameStep.FindStringSubmatch(rest); {
-	case strings.HasPrefix(rest, ".") && !strings.HasPrefix(rest, ".."):
-		r.replace(first, r.base)
-	case !start.Absolute:
-		r.insert(start.Offset, r.base+"/")
-	case step != nil && step[1] == "":
-		r.replace(first, r.base+"/self::")
-	case step != nil || otherStep.MatchString(rest):
-		r.insert(start.Offset, r.base+"/..")
-	default:
-		r.replace(first, r.base+"/..")
-	}
-}
-
-func (r *rewriting) contextCall(call xpath.Application) {
-	switch call.Name {
-	case "position", "last":
-		r.replace(call.Span, "1")
-	case "lang":
-		r.insert(call.Start, "boolean("+r.base+"[")
-		r.insert(call.End, "])")
-	case "id":
-		r.replace(call.Span, r.fails(r.at.Pos, expr.SubLanguageExecutionFault, "id() cannot start a query: %s", r.text[call.Start:call.End]))
-	default:
-		r.insert(call.End-1, r.base)
-	}
-}
-
-func (r *rewriting) extensionCall(call xpath.Application) {
-	uri, _, local := r.expand(call.Name)
-	args := call.Arguments
-	standard := document.IsBPEL(uri) && !r.inAlias && len(args) >= 2 && args[0].Literal != nil
-	switch {
-	case standard && local == "getVariableProperty" && args[1].Literal != nil:
-		r.replace(call.Span, operand(r.variableProperty(r.at, *args[0].Literal, r.at.Expand(*args[1].Literal))))
-	case standard && local == "doXslTransform":
-		sheet, throw := r.stylesheet(r.at.Pos, *args[0].Literal)
-		if throw != "" {
-			r.replace(call.Span, throw)
-			return
-		}
-		r.replace(xpath.Span{Start: call.Start, End: args[1].Start}, "xslt(")
-		r.insert(args[1].End, ", "+sheet)
-	default:
-		r.replace(call.Span, r.fails(r.at.Pos, expr.SubLanguageExecutionFault, "the function %s is not supported: %s", call.Name, r.text[call.Start:call.End]))
-	}
-}
-
-var simplePath = regexp.MustCompile(`^\$[\pL\pN_.:/@-]+$`)
-
-// operand makes an expression safe to stand inside another.
-func operand(xpath string) string {
-	if simplePath.MatchString(xpath) {
-		return xpath
-	}
-	return "(" + xpath + ")"
-}
-
 func (t *translator) variableProperty(at *document.Element, variable string, property wsdl.QName) string {
 	var of document.Type
 	if v := at.Variable(variable); v != nil {
@@ -261,26 +114,24 @@ func (t *translator) variableProperty(at *document.Element, variable string, pro
 	return t.property(at, property, "$"+t.variableName(variable), of)
 }
 
-// stylesheet returns the path of a stylesheet in quotes, or else the throw that stands for its use.
+// stylesheet returns the path of a stylesheet in quotes, or else the throw that stands for its use. The analysis
+// has found the file, but has not had it compiled.
 func (t *translator) stylesheet(pos source.Pos, location string) (quoted, throw string) {
-	file, err := wsdl.Locate(".", location)
-	if err != nil {
-		return "", t.fails(pos, xsltStylesheetNotFound, "the stylesheet %v", err)
-	}
+	file, _ := wsdl.Locate(".", location)
 	file = path.Join(t.way, file)
 	err, checked := t.sheets[file]
 	if !checked {
 		var sheet *xmlfile.Sheet
 		if sheet, err = xmlfile.ReadSheet(file, t.options.ReadFile); err == nil {
 			err = t.options.XML.CheckSheet(sheet)
+		} else {
+			err = nil // the way to it is at fault, which the check of the YAML reports, as it does a missing program
 		}
 		t.sheets[file] = err
 	}
 	switch {
-	case errors.Is(err, fs.ErrNotExist):
-		return "", t.fails(pos, xsltStylesheetNotFound, "the stylesheet %s, or a file that it uses, is not there", location)
-	case err != nil && !errors.Is(err, xmltool.ErrCannotRun): // the check of the YAML reports a missing program
-		return "", t.fails(pos, expr.SubLanguageExecutionFault, "the stylesheet %s cannot be used: %v", location, err)
+	case err != nil && !errors.Is(err, xmltool.ErrCannotRun):
+		return "", t.fails(pos, expr.SubLanguageExecutionFault, "the stylesheet %q cannot be used: %v", location, err)
 	case strings.Contains(file, "'"):
 		return `"` + file + `"`, ""
 	}

@@ -45,9 +45,9 @@ func (t *translator) xml(element *xmltree.Node) string {
 	named, mentioned := prefixesIn(element)
 	text := withoutDeclarations(element, func(ns xmltree.Namespace) bool {
 		if ns.Prefix == "" {
-			return named[""] || ns.URI != t.root.Name.URI
+			return named[ns] || ns.URI != t.root.Name.URI
 		}
-		return mentioned[ns.Prefix] || named[ns.Prefix] && !t.prefixes.adopt(ns)
+		return mentioned[ns.Prefix] || named[ns] && !t.prefixes.adopt(ns)
 	})
 	return strings.ReplaceAll(text, "${", "$${")
 }
@@ -65,14 +65,12 @@ func withoutDeclarations(element *xmltree.Node, keep func(xmltree.Namespace) boo
 	return tag + ">" + content
 }
 
-// prefixesIn finds the prefixes of an element's names, and those that its text may use, as that of xsi:type does.
-func prefixesIn(element *xmltree.Node) (named, mentioned map[string]bool) {
-	named, mentioned = map[string]bool{}, map[string]bool{}
+// prefixesIn finds the namespaces of an element's names, and the prefixes that its text may use, as that of xsi:type does.
+func prefixesIn(element *xmltree.Node) (named map[xmltree.Namespace]bool, mentioned map[string]bool) {
+	named, mentioned = map[xmltree.Namespace]bool{}, map[string]bool{}
 	for at := range element.Len() {
-		kind, prefix := element.Kind(at), element.Name(at).Prefix
-		if kind == xmltree.Element || prefix != "" {
-			named[prefix] = true
-		}
+		kind, name := element.Kind(at), element.Name(at)
+		named[xmltree.Namespace{Prefix: name.Prefix, URI: name.URI}] = true
 		if kind == xmltree.Attribute || kind == xmltree.Text {
 			for _, match := range prefixInText.FindAllStringSubmatch(element.TextAt(at), -1) {
 				mentioned[match[1]] = true

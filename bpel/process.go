@@ -38,6 +38,9 @@ type translator struct {
 	held     []string
 	starting map[string]bool
 	sheets   map[string]error
+	// early has the values that must be computed before the expression that uses them, and scratch their variables.
+	early   *layout.Node
+	scratch []string
 	// suppressed is the suppressJoinFailure that the YAML being written inherits.
 	suppressed bool
 }
@@ -48,7 +51,7 @@ func newTranslator(p *document.Process, findings []analysis.Finding, way string,
 		doomed: map[*document.Element]analysis.Finding{},
 		notes:  gatherNotes(p.Root), names: chooseNames(p.Root), prefixes: newPrefixes(p.Root.Namespaces()),
 		declaredAs: map[*document.Element]*partnerLink{}, keys: map[*document.Element]*layout.Node{},
-		starting: map[string]bool{}, sheets: map[string]error{},
+		starting: map[string]bool{}, sheets: map[string]error{}, early: layout.Map(),
 	}
 	for _, f := range findings {
 		if f.Fault != "" {

@@ -23,6 +23,11 @@ func (t *translator) scope(e *document.Element, d *declarations) *layout.Node {
 	}
 	handlers := t.handlers(e, e.Child("faultHandlers")).Set("eventHandlers", t.events(e.Child("eventHandlers")))
 	body := t.body(e)
+	if e == t.root {
+		for _, name := range t.scratch {
+			d.variables.Set(name, layout.Bare(""))
+		}
+	}
 
 	n := layout.Map().Set("isolated", flag(e.Yes("isolated")))
 	if exits := e.Inherited("exitOnStandardFault"); e != nil && exits != e.Parent.Inherited("exitOnStandardFault") {

@@ -1,0 +1,9 @@
+process: endpoints.yaml
+tests:
+  - name: a link in a scope hides the address of the one outside
+    steps: [{send: run, with: {text: ""}}]
+    expect:
+      calls:
+        - {to: desk.note, with: {text: "http://branch.example.com/soap"}}
+        - {to: desk.note, with: {text: "http://desk.example.com/soap"}}
+        - {to: desk.note, with: {text: endpoints/front}}
