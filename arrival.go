@@ -27,6 +27,8 @@ type arrival struct {
 	validate func(*arrival, *dsl.Operation)
 	// again, if set by a job that has done nothing with the message, must be called before that job is run again.
 	again func()
+	// staged is the id that its sender was given for the instance or the message, if it comes from a caller's transaction.
+	staged int64
 }
 
 // examination is what one version makes of a message.
@@ -59,7 +61,12 @@ func (a *arrival) prepare(e *Engine, data any) error {
 // run runs a job until it has had the message examined by the right version. That can be slow, so it is never done on the runner.
 func (a *arrival) run(ctx context.Context, e *Engine, job func(*batch) error) (Receipt, error) {
 	for a.refusal == nil {
-		if err := e.do(ctx, job); err != nil {
+		before := *a
+		afresh := func(b *batch) error {
+			*a = before
+			return job(b)
+		}
+		if err := e.do(ctx, afresh, a.needs(e)...); err != nil {
 			return Receipt{}, err
 		}
 		again := a.again
@@ -73,6 +80,35 @@ func (a *arrival) run(ctx context.Context, e *Engine, job func(*batch) error) (R
 		return Receipt{}, a.refusal
 	}
 	return receiptOf(a.message), a.refusal
+}
+
+// needs returns what accepting the message is expected to touch, if other nodes may touch it too.
+func (a *arrival) needs(e *Engine) []store.Need {
+	if e.node == nil {
+		return nil
+	}
+	m := &a.message
+	var need store.Need
+	for _, key := range m.Keys {
+		need.Keys = append(need.Keys, store.Name{Process: m.Process, Name: key})
+	}
+	for _, identity := range identities(a.settings.identity(m.Operation), a.examination.identity) {
+		need.Identities = append(need.Identities, store.Name{Process: m.Process, Name: identity})
+	}
+	if m.Address != "" {
+		need.Instances, need.Keys = []int64{m.Instance}, append(need.Keys, store.Name{Process: m.Process, Name: m.Address})
+	}
+	if a.mark != "" {
+		need.Marks = []string{a.markName}
+	}
+	return []store.Need{need}
+}
+
+func (a *arrival) newID(b *batch) int64 {
+	if a.message.Operation == "" {
+		return b.newMessageID(0)
+	}
+	return b.newMessageID(a.staged)
 }
 
 func (a *arrival) consult(c *catalog) {
@@ -146,7 +182,7 @@ func (a *arrival) accept(b *batch) error {
 
 func (a *arrival) route(b *batch) error {
 	m := &a.message
-	m.ID = b.messages.next(m.Arrived)
+	m.ID = a.newID(b)
 	holder, err := a.locate(b)
 	if err != nil || a.again != nil {
 		return err

@@ -14,6 +14,7 @@ import (
 type batch struct {
 	*runner
 	tx store.Tx
+	sharing
 	// catalog hides the engine's, which it replaces at the commit.
 	catalog *catalog
 	// deployer made that catalog, if it is a new one.
@@ -38,14 +39,26 @@ type batch struct {
 	yielded bool
 }
 
+func (b *batch) transact(tx store.Tx, jobs []*job) error {
+	b.tx = tx
+	err := b.run(jobs)
+	b.committing = err == nil
+	return err
+}
+
 func (b *batch) run(jobs []*job) error {
 	if !b.inStep {
 		if err := b.catchUpWithStore(); err != nil {
 			return err
 		}
 	}
+	if b.shared != nil {
+		if err := b.followDeployments(); err != nil {
+			return err
+		}
+	}
 	for _, j := range jobs {
-		if j.expired = j.ctx.Err(); j.expired != nil {
+		if j.expired = j.ctx.Err(); j.expired != nil || !b.takeUp(j) {
 			continue
 		}
 		if err := j.run(b); err != nil {
@@ -60,6 +73,9 @@ func (b *batch) run(jobs []*job) error {
 	}
 	if err := b.doDue(); err != nil {
 		return err
+	}
+	if b.shared != nil {
+		return b.finishShared()
 	}
 	// Last, so that the calls of this batch's steps are placed as new ones, and not found as old.
 	if err := b.refillLane(); err != nil {
@@ -86,13 +102,19 @@ func (b *batch) catchUpWithStore() error {
 	if err != nil {
 		return err
 	}
-	b.instances.last, b.messages.last = max(b.instances.last, instance), max(b.messages.last, message)
+	b.instances.pass(instance)
+	b.messages.pass(message)
 	b.calls.spillAll()
 	b.then(b.endings.tellAll)
 	b.then(b.replies.tellAll)
 	b.inStep = true
-	err = b.resumeOrders(b.tx)
-	if b.calls.sureAfter = b.order; err != nil || b.doubtful == nil {
+	if b.shared != nil {
+		b.catchUpWithNodes()
+	} else {
+		err = b.resumeOrders(b.tx)
+		b.calls.sureAfter = b.order
+	}
+	if err != nil || b.doubtful == nil {
 		return err
 	}
 	return b.doubtful.again().deploy(b)
@@ -125,12 +147,21 @@ func (b *batch) refillLane() error {
 
 // callAgain makes the calls that an instance still waits for after the commit, those of one lane or of all, unless they are under way.
 func (b *batch) callAgain(a *active, only *lane) {
+	if b.shared != nil {
+		b.touchOf(a).review = true
+		return
+	}
 	b.then(func() {
 		if a.instance != nil {
-			a.instance.Addresses = b.catalog.addresses(a.row.Version)
-			b.calls.placeAgain(a.row, a.instance.Calls(), only)
+			b.calls.placeAgain(a.row, b.callsOf(a), only)
 		}
 	})
+}
+
+// callsOf returns the calls that an instance waits for.
+func (b *batch) callsOf(a *active) []interp.Call {
+	a.instance.Addresses = b.catalog.addresses(a.row.Version)
+	return a.instance.Calls()
 }
 
 // doNextDue handles the earliest of the answers, wakes and expiries, if it is due, and reports whether it was.
@@ -146,6 +177,9 @@ func (b *batch) doNextDue() (bool, error) {
 		return true, b.wakeNext()
 	}
 	call := b.calls.takeNext()
+	if !b.takeUpAnswer(call) {
+		return true, nil
+	}
 	b.answered = append(b.answered, call)
 	a, err := b.load(call.id.instance)
 	if errors.Is(err, ErrNotFound) {
@@ -170,6 +204,9 @@ func (b *batch) isDue(m interp.Moment) bool {
 
 // wakeNext ticks the instance whose wake is the next thing due. If none's is, it only learns when one's will be.
 func (b *batch) wakeNext() error {
+	if b.shared != nil {
+		return b.takeDue(&b.nextWake, b.shared.TakeWakes, b.wakeIfDue)
+	}
 	row, err := b.tx.NextWake()
 	if err != nil {
 		return err
@@ -195,7 +232,7 @@ func (b *batch) committed() {
 		b.config.Logger.Info("the store works again")
 	}
 	if old := b.Engine.catalog.Swap(b.catalog); old != b.catalog {
-		old.unbind()
+		old.giveWayTo(b.catalog)
 		b.calls.openLanes(b.catalog)
 	}
 	for _, call := range b.answered {
@@ -216,17 +253,20 @@ func (b *batch) failed(err error) {
 	if !b.failing.Swap(true) {
 		b.config.Logger.Error("the store failed; its work will be tried again", "error", err)
 	}
-	if b.catalog != b.Engine.catalog.Load() {
-		b.catalog.unbind()
-	}
-	for _, call := range b.answered {
-		b.calls.putBack(call)
-	}
+	b.undo()
 	if b.committing {
 		b.doubtful = cmp.Or(b.deployer, b.doubtful)
 		// Its steps may have given up calls that are in line. The store knows which are still wanted.
 		b.calls.emptyLines()
 	}
-	b.cache = cache{}
-	b.nextWake, b.nextExpiry, b.inStep = interp.Moment{}, interp.Moment{}, false
+	b.cache, b.inStep = cache{}, false
+}
+
+// undo takes back what a batch that was not committed has done to the runner, but for its cache.
+func (b *batch) undo() {
+	b.catalog.giveWayTo(b.Engine.catalog.Load())
+	for _, call := range b.answered {
+		b.calls.putBack(call)
+	}
+	b.nextWake, b.nextExpiry = interp.Moment{}, interp.Moment{}
 }

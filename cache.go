@@ -26,6 +26,10 @@ type active struct {
 	// anew makes the instance again as it began, until it has been stored.
 	anew func() *interp.Instance
 
+	// On a shared store, revision is that of the row, and keys has some that it holds.
+	revision int64
+	keys     []store.Name
+
 	place *list.Element
 	bytes int
 }
@@ -68,16 +72,19 @@ func (c *cache) trim(instances int) {
 
 // load returns an instance from the cache or the store. One that has ended comes without its state.
 func (b *batch) load(id int64) (*active, error) {
-	if a := b.cache.byID[id]; a != nil {
-		return a, nil
+	if a, err := b.cached(id); a != nil || err != nil {
+		return a, err
 	}
 	row, err := b.tx.Instance(id)
 	if err != nil {
 		return nil, err
 	}
 	a := &active{row: row}
-	if Status(row.Status).Ended() {
-		return a, nil
+	if err := b.touch(a); err != nil || Status(row.Status).Ended() {
+		return a, err
+	}
+	if err := b.loadVersion(row.Version); err != nil {
+		return nil, err
 	}
 	state, err := b.tx.State(id)
 	if err != nil {
@@ -98,7 +105,7 @@ func (b *batch) load(id int64) (*active, error) {
 
 // row returns what the store knows of an instance, without reading its state.
 func (b *batch) row(id int64) (store.Instance, error) {
-	if a := b.cache.byID[id]; a != nil {
+	if a := b.cache.byID[id]; a != nil && b.shared == nil {
 		return a.row, nil
 	}
 	return b.tx.Instance(id)

@@ -31,6 +31,8 @@ type switchboard struct {
 	sureAfter int
 	// draining is true once no more calls may start.
 	draining bool
+	// shared is true if other nodes make calls too.
+	shared bool
 }
 
 type callID struct {
@@ -115,10 +117,29 @@ func (s *switchboard) keep(o *outgoing) {
 }
 
 func (s *switchboard) enqueue(o *outgoing) {
+	s.line(o)
+	s.advance(o.lane)
+}
+
+func (s *switchboard) line(o *outgoing) {
 	s.keep(o)
 	o.waiting = true
 	o.lane.line = append(o.lane.line, o)
-	s.advance(o.lane)
+}
+
+// forget drops every call, with its outcome or its timeout, as they are another node's now.
+func (s *switchboard) forget() {
+	for _, o := range s.open {
+		if s.stopWorking(o); o.span != nil {
+			endSpan(o.span, context.Canceled)
+		}
+	}
+	clear(s.open)
+	clear(s.openOf)
+	s.due = nil
+	for _, l := range s.lanes {
+		l.busy, l.line = 0, nil
+	}
 }
 
 // withdraw fails those of a step's calls that are still in line or in the store, unless the instance must know

@@ -1,6 +1,7 @@
 package segno
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"slices"
@@ -18,6 +19,17 @@ type catalog struct {
 	versions map[string]*deployment
 	families map[string]family
 	closers  []io.Closer
+	// own has the processes that deployer was given. Only among nodes can they differ from the current ones.
+	own      map[string]*Process
+	deployer *deployer
+	// base, if set, is the catalog that this one adds versions to, and that has its closers.
+	base *catalog
+
+	// Among nodes, generation is the store's, served names the processes that can get new instances,
+	// and deferred those whose own version waits to become the latest.
+	generation int64
+	served     []string
+	deferred   map[string]bool
 }
 
 // family is the versions of one process.
@@ -38,7 +50,7 @@ type deployment struct {
 }
 
 func newCatalog() *catalog {
-	return &catalog{current: map[string]*deployment{}, versions: map[string]*deployment{}, families: map[string]family{}}
+	return &catalog{current: map[string]*deployment{}, versions: map[string]*deployment{}, families: map[string]family{}, own: map[string]*Process{}}
 }
 
 func (c *catalog) add(p *dsl.Process) *deployment {
@@ -50,16 +62,23 @@ func (c *catalog) add(p *dsl.Process) *deployment {
 		other := c.receiver(p.Name, name)
 		f.singleKeyed = f.singleKeyed && len(op.Sets) <= 1 && (other == nil || other.keyings[name] == d.keyings[name])
 	}
-	f.versions = append(f.versions, d)
+	f.versions = append(slices.Clip(f.versions), d)
 	c.versions[p.Version], c.families[p.Name] = d, f
 	return d
 }
 
 func (c *catalog) unbind() {
 	if c != nil {
-		for _, closer := range c.closers {
+		for _, closer := range cmp.Or(c.base, c).closers {
 			closer.Close()
 		}
+	}
+}
+
+// giveWayTo unbinds a catalog, unless the next has the same bindings. Either may be nil.
+func (c *catalog) giveWayTo(next *catalog) {
+	if c != nil && (next == nil || cmp.Or(c.base, c) != cmp.Or(next.base, next)) {
+		c.unbind()
 	}
 }
 

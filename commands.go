@@ -45,6 +45,10 @@ func (e *Engine) Fail(ctx context.Context, id string) error { return e.Command(c
 
 // Command gives an instance an operator's command by its name, and returns once that is stored.
 func (e *Engine) Command(ctx context.Context, id string, command interp.Command) error {
+	return e.onceAdmitted(ctx, id, func() error { return e.command(ctx, id, command) })
+}
+
+func (e *Engine) command(ctx context.Context, id string, command interp.Command) error {
 	var refusal error
 	err := e.do(ctx, func(b *batch) error {
 		a, err := b.load(parseID(id))
@@ -56,7 +60,7 @@ func (e *Engine) Command(ctx context.Context, id string, command interp.Command)
 			refusal, err = b.command(a, command)
 		}
 		return err
-	})
+	}, store.Need{Instances: []int64{parseID(id)}})
 	return cmp.Or(err, about("instance", id, refusal))
 }
 

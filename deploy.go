@@ -27,6 +27,8 @@ type deployer struct {
 	processes []*Process
 	bindings  Bindings
 	refusal   error
+	// following is true if it only brings a node's catalog up to date with the other nodes', and so can refuse nothing.
+	following bool
 }
 
 func (d *deployer) outcome(err error) error { return cmp.Or(err, d.refusal) }
@@ -35,22 +37,35 @@ func (d *deployer) outcome(err error) error { return cmp.Or(err, d.refusal) }
 func (d *deployer) again() *deployer { return &deployer{processes: d.processes, bindings: d.bindings} }
 
 func (d *deployer) deploy(b *batch) error {
+	if b.catalog == nil {
+		if d.refusal = store.CheckWhole(b.tx); errors.Is(d.refusal, store.ErrUnfinished) {
+			return nil
+		} else if d.refusal != nil {
+			return d.refusal
+		}
+	}
 	c := newCatalog()
+	c.deployer = d
 	var errs []error
 	for _, p := range d.processes {
 		switch {
 		case p == nil:
 			errs = append(errs, errors.New("one of the processes is nil"))
-		case c.current[p.Name] != nil:
-			errs = append(errs, fmt.Errorf("%s and %s are both the process %s", c.current[p.Name].File, p.File, p.Name))
+		case c.own[p.Name] != nil:
+			errs = append(errs, fmt.Errorf("%s and %s are both the process %s", c.own[p.Name].File, p.File, p.Name))
 		default:
-			c.current[p.Name] = c.add(p)
+			c.own[p.Name] = p
 		}
+	}
+	if err := d.addCurrent(b, c); err != nil {
+		return err
 	}
 	if err := b.addLiveVersions(c); err != nil {
 		return err
 	}
-	if d.refusal = errors.Join(append(errs, d.bind(b, c))...); d.refusal == nil {
+	if d.refusal = errors.Join(append(errs, d.bind(b, c))...); d.following {
+		return b.adopt(c)
+	} else if d.refusal == nil {
 		b.deployer = d
 		return b.adopt(c)
 	}
@@ -58,33 +73,76 @@ func (d *deployer) deploy(b *batch) error {
 	return nil
 }
 
+func (d *deployer) addCurrent(b *batch, c *catalog) error {
+	if b.shared != nil {
+		return d.addLatest(b, c)
+	}
+	for name, p := range c.own {
+		c.current[name] = c.add(p)
+	}
+	return nil
+}
+
 // adopt makes a catalog the batch's, and so the engine's once that is committed.
 func (b *batch) adopt(c *catalog) error {
-	if b.catalog != b.Engine.catalog.Load() {
-		b.catalog.unbind()
-	}
+	b.catalog.giveWayTo(b.Engine.catalog.Load())
 	b.catalog = c
 	for _, name := range slices.Sorted(maps.Keys(c.current)) {
 		if err := b.storeVersion(c.current[name]); err != nil {
 			return err
 		}
 	}
+	if b.shared != nil {
+		b.share(c)
+	}
 	return nil
 }
 
+func (b *batch) binder(c *catalog) *binder {
+	return &binder{Engine: b.Engine, bindings: c.deployer.bindings, catalog: c, built: map[*dsl.Binding]partner.Partner{}}
+}
+
 func (d *deployer) bind(b *batch, c *catalog) error {
-	binder := &binder{Engine: b.Engine, bindings: d.bindings, catalog: c, built: map[*dsl.Binding]partner.Partner{}}
+	binder := b.binder(c)
 	var errs []error
 	for _, name := range slices.Sorted(maps.Keys(c.families)) {
 		for _, version := range c.families[name].versions {
-			if err := binder.bind(version); version == c.current[name] {
+			if err := binder.bind(version); version == c.current[name] && version.Process == c.own[name] && !d.following {
 				errs = append(errs, err)
 			} else if err != nil {
-				b.config.Logger.Warn("instances of an old version will be suspended at a call", "process", name, "version", version.Version, "reason", err)
+				b.warnUnbound(version, err)
 			}
 		}
 	}
 	return errors.Join(append(errs, binder.misspelt())...)
+}
+
+func (b *batch) warnUnbound(d *deployment, reason error) {
+	outcome := "instances of an old version will be suspended at a call"
+	if b.shared != nil {
+		outcome = "some calls of a version will wait for a node that can make them"
+	}
+	b.config.Logger.Warn(outcome, "process", d.Name, "version", d.Version, "reason", reason)
+}
+
+// loadVersion sees that the batch's catalog has a version, unless that cannot be loaded. The engine keeps it until the next reload.
+func (b *batch) loadVersion(hash string) error {
+	if b.catalog.versions[hash] != nil {
+		return nil
+	}
+	p, unreadable, err := b.oldVersion(hash)
+	if err != nil || unreadable != nil {
+		return err
+	}
+	c := *b.catalog
+	c.base, c.closers = cmp.Or(c.base, b.catalog), nil
+	c.versions, c.families = maps.Clone(c.versions), maps.Clone(c.families)
+	d := c.add(p)
+	if err := b.binder(&c).bind(d); err != nil {
+		b.warnUnbound(d, err)
+	}
+	c.base.closers, b.catalog = append(c.base.closers, c.closers...), &c
+	return nil
 }
 
 // addLiveVersions adds the old versions that still have instances to run.
@@ -94,20 +152,26 @@ func (b *batch) addLiveVersions(c *catalog) error {
 		return err
 	}
 	for _, count := range counts {
-		if Status(count.Status).Ended() || c.versions[count.Version] != nil {
+		if Status(count.Status).Ended() && count.Owing == 0 || c.versions[count.Version] != nil {
 			continue
 		}
-		p, unreadable, err := b.oldVersion(count.Version)
-		switch {
-		case err != nil:
+		if err := b.addStored(c, count.Process, count.Version); err != nil {
 			return err
-		case unreadable != nil:
-			b.config.Logger.Error("a stored version cannot be loaded", "process", count.Process, "version", count.Version, "reason", unreadable)
-		default:
-			c.add(p)
 		}
 	}
 	return nil
+}
+
+func (b *batch) addStored(c *catalog, process, hash string) error {
+	p, unreadable, err := b.oldVersion(hash)
+	switch {
+	case err != nil:
+	case unreadable != nil:
+		b.config.Logger.Error("a stored version cannot be loaded", "process", process, "version", hash, "reason", unreadable)
+	default:
+		c.add(p)
+	}
+	return err
 }
 
 func (b *batch) oldVersion(hash string) (p *Process, unreadable, err error) {

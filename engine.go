@@ -69,7 +69,7 @@ type Config struct {
 	OnHistory func(Entry)
 	OnReply   func(Reply)
 
-	// Now is the clock, time.Now if nil. After moving a clock of your own, call Settle.
+	// Now is the clock, time.Now if nil, or a shared store's own. After moving a clock of your own, call Settle.
 	Now func() time.Time
 	// SequentialIDs numbers instances and messages from 1. It is for tests: idempotency keys are made from
 	// ids, so two engines would give different calls the same key.
@@ -121,10 +121,16 @@ type Engine struct {
 	replies waiters[*Reply]
 	endings waiters[*Instance]
 
-	// stop ends the runner, the purger and the calls in flight; stopped is closed once the runner has ended.
+	instances, messages idSource
+
+	// node is nil unless other engines share the store. polls and stagings then signal the goroutines that look in it.
+	node            store.Node
+	polls, stagings chan struct{}
+
+	// stop ends the runner, the chores and the calls in flight; stopped is closed once the runner has ended.
 	stop    context.CancelFunc
 	stopped chan struct{}
-	purging sync.WaitGroup
+	chores  sync.WaitGroup
 	closing sync.Once
 	detach  func()
 }
@@ -140,9 +146,12 @@ func New(config Config) (*Engine, error) {
 	}
 	e := &Engine{config: config.withDefaults(), inbox: inbox{signal: make(chan struct{}, 1)}, stopped: make(chan struct{})}
 	e.tracer = e.config.TracerProvider.Tracer("github.com/segno/segno")
-	var err error
-	if e.detach, err = config.Store.Attach(); err != nil {
+	e.instances.sequential, e.messages.sequential = config.SequentialIDs, config.SequentialIDs
+	if err := e.join(); err != nil {
 		return nil, err
+	}
+	if e.node != nil && config.Now == nil {
+		e.config.Now = e.node.Now
 	}
 	var ctx context.Context
 	ctx, e.stop = context.WithCancel(context.Background())
@@ -153,8 +162,13 @@ func New(config Config) (*Engine, error) {
 		return nil, err
 	}
 	go r.run()
+	if e.node != nil {
+		signal(e.stagings)
+		e.chores.Go(func() { whenever(ctx, e.stagings, e.admitStaged) })
+		e.chores.Go(func() { whenever(ctx, e.polls, e.pollForWaiters) })
+	}
 	if config.Retain > 0 {
-		e.purging.Go(func() { e.purgeRegularly(ctx) })
+		e.chores.Go(func() { e.purgeRegularly(ctx) })
 	}
 	return e, nil
 }
@@ -183,7 +197,7 @@ func (e *Engine) Close() error {
 	e.closing.Do(func() {
 		e.stop()
 		<-e.stopped
-		e.purging.Wait()
+		e.chores.Wait()
 		e.catalog.Load().unbind()
 		e.detach()
 	})
@@ -200,6 +214,7 @@ func (e *Engine) Drain(ctx context.Context) error {
 
 // Settle waits until everything has happened that can without the clock moving, which includes the answers
 // of the calls in flight. It returns the time at which something is next due, or zero if nothing is.
+// It does not wait for other engines that share the store.
 func (e *Engine) Settle(ctx context.Context) (next time.Time, err error) {
 	settled := make(chan time.Time, 1)
 	if !e.inbox.post(func(p *post) { p.settlers = append(p.settlers, settled) }) {

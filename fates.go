@@ -114,6 +114,7 @@ func (b *batch) answer(m *store.Message, outcome payload) error {
 	m.Outcome = outcome.encode()
 	if m.Request {
 		id, process, operation := m.ID, m.Process, m.Operation
+		b.tell(store.News{Messages: []int64{id}})
 		b.then(func() {
 			b.replies.tell(id, func() *Reply { return outcome.reply(id, process, operation) })
 			if b.config.OnReply != nil {

@@ -4,24 +4,54 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"strconv"
+	"sync"
 	"time"
+
+	"github.com/segno/segno/store"
 )
 
 // idSource gives out rising ids. They come from the clock, with some random bits, so that engines with
 // different stores do not make the same idempotency keys.
 type idSource struct {
+	mu         sync.Mutex
 	last       int64
 	sequential bool
+	// node, if set, has a slot that takes the place of the random bits, so that no other node makes the same id.
+	node store.Node
 }
 
 const randomIDBits = 10
 
 func (s *idSource) next(now time.Time) int64 {
-	s.last++
-	if !s.sequential {
-		s.last = max(s.last, now.UnixMicro()<<randomIDBits|rand.Int64N(1<<randomIDBits))
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	switch {
+	case s.sequential:
+		s.last++
+	case s.node != nil:
+		s.last = max(s.last/store.Slots+1, now.UnixMicro())*store.Slots + s.node.Slot()
+	default:
+		s.last = max(s.last+1, now.UnixMicro()<<randomIDBits|rand.Int64N(1<<randomIDBits))
 	}
 	return s.last
+}
+
+// pass makes later ids higher than one.
+func (s *idSource) pass(id int64) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.last = max(s.last, id)
+}
+
+// newMessageID returns the id for a message that is about to be stored: the given one, unless that is 0.
+func (b *batch) newMessageID(given int64) int64 {
+	if given == 0 {
+		given = b.messages.next(b.now())
+	}
+	if b.shared != nil {
+		b.shared.Unused(0, given)
+	}
+	return given
 }
 
 func formatID(id int64) string {

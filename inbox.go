@@ -2,8 +2,12 @@ package segno
 
 import (
 	"context"
+	"maps"
+	"slices"
 	"sync"
 	"time"
+
+	"github.com/segno/segno/store"
 )
 
 // inbox is how other goroutines reach the runner.
@@ -21,16 +25,23 @@ type post struct {
 	parked   []parking
 	settlers []chan<- time.Time
 	drain    bool
+	news     []store.News
 }
 
 // job is work that a caller wants done in a transaction.
 type job struct {
 	ctx context.Context
 	// run returns only errors of the store, which undo the whole batch. It keeps any other outcome to itself.
+	// On a shared store it is run again if its batch is undone, so it must start afresh each time.
 	run  func(*batch) error
 	done chan error
 	// expired is the context's error, if the job was not run for that.
 	expired error
+
+	// needs is what it is expected to touch. If another node has any of that, it is postponed, and so holds up no other.
+	needs     []store.Need
+	postponed bool
+	setback
 }
 
 // post adds to what is pending, unless the engine is closed.
@@ -41,11 +52,16 @@ func (in *inbox) post(add func(*post)) bool {
 		return false
 	}
 	add(&in.pending)
+	signal(in.signal)
+	return true
+}
+
+// signal leaves a signal in a channel with room for one, unless one is there.
+func signal(c chan<- struct{}) {
 	select {
-	case in.signal <- struct{}{}:
+	case c <- struct{}{}:
 	default:
 	}
-	return true
 }
 
 func (in *inbox) take(closing bool) post {
@@ -58,8 +74,8 @@ func (in *inbox) take(closing bool) post {
 
 // do runs a job and waits for its commit. It does not give up with the context once the job has begun,
 // so an error of the context always means that nothing was done.
-func (e *Engine) do(ctx context.Context, run func(*batch) error) error {
-	j := &job{ctx: ctx, run: run, done: make(chan error, 1)}
+func (e *Engine) do(ctx context.Context, run func(*batch) error, needs ...store.Need) error {
+	j := &job{ctx: ctx, run: run, needs: needs, done: make(chan error, 1)}
 	if !e.inbox.post(func(p *post) { p.jobs = append(p.jobs, j) }) {
 		return ErrClosed
 	}
@@ -107,6 +123,19 @@ func (w *waiters[T]) tell(id int64, news func() T) {
 	w.mu.Unlock()
 	for c := range waiting {
 		c <- news()
+	}
+}
+
+func (w *waiters[T]) ids() []int64 {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	return slices.Collect(maps.Keys(w.byID))
+}
+
+// wake is tellAll for those who wait for some ids.
+func (w *waiters[T]) wake(ids []int64) {
+	for _, id := range ids {
+		w.tell(id, func() (zero T) { return zero })
 	}
 }
 

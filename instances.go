@@ -72,8 +72,12 @@ type Filter struct {
 // Wait waits until an instance has ended or is suspended, and returns it. Unless it completed, there is an
 // error too: ErrSuspended, the *Fault that ended it, or one named exited, cancelled or terminated.
 func (e *Engine) Wait(ctx context.Context, id string) (*Instance, error) {
-	in, err := watch(ctx, e, &e.endings, parseID(id), func() (*Instance, error) {
-		return e.look(context.WithoutCancel(ctx), id, func(s Status) bool { return s.Ended() || s == Suspended })
+	var in *Instance
+	err := e.onceAdmitted(ctx, id, func() (err error) {
+		in, err = watch(ctx, e, &e.endings, parseID(id), func() (*Instance, error) {
+			return e.look(context.WithoutCancel(ctx), id, func(s Status) bool { return s.Ended() || s == Suspended })
+		})
+		return err
 	})
 	switch {
 	case err != nil || in.Status == Completed:
@@ -87,8 +91,12 @@ func (e *Engine) Wait(ctx context.Context, id string) (*Instance, error) {
 }
 
 // Instance looks an instance up by its id. If it is suspended because its state cannot be read, only its Summary is filled in.
-func (e *Engine) Instance(ctx context.Context, id string) (*Instance, error) {
-	return e.look(ctx, id, func(Status) bool { return true })
+func (e *Engine) Instance(ctx context.Context, id string) (in *Instance, err error) {
+	err = e.onceAdmitted(ctx, id, func() (err error) {
+		in, err = e.look(ctx, id, func(Status) bool { return true })
+		return err
+	})
+	return in, err
 }
 
 // look returns an instance, or nil if its status is not wanted.

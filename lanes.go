@@ -26,7 +26,15 @@ type lane struct {
 	// instance searched, and must be searched again if an earlier one has spilled since.
 	spilled, again bool
 	searched       int64
+
+	// Among nodes, promised is how many more places will be taken once the batch in hand is committed.
+	// bound is false if this node can make none of its calls.
+	promised int
+	bound    bool
 }
+
+// places is how many more calls a node takes. Its line is very short, so that the other nodes get their share.
+func (l *lane) places() int { return l.limit + l.limit/4 - l.busy - len(l.line) - l.promised }
 
 func (l *lane) hasRoom() bool {
 	return len(l.line) < shortLine || len(l.line) < longLine && !l.spilled
@@ -49,7 +57,7 @@ func (s *switchboard) openLanes(c *catalog) {
 				l = &lane{laneKey: t.lane}
 				s.lanes = append(s.lanes, l)
 			}
-			l.limit = t.limit
+			l.limit, l.bound = t.limit, l.bound || t.unbound == nil
 		}
 	}
 	slices.SortFunc(s.lanes, func(a, b *lane) int {
@@ -76,6 +84,14 @@ func (s *switchboard) spillAll() {
 	}
 }
 
+func (s *switchboard) spillTo(partners []string) {
+	for _, l := range s.lanes {
+		if slices.Contains(partners, l.partner) {
+			l.spill(0)
+		}
+	}
+}
+
 // emptyLines forgets the calls that wait their turn, which leaves them in the store alone.
 func (s *switchboard) emptyLines() {
 	for _, l := range s.lanes {
@@ -91,11 +107,18 @@ func (s *switchboard) emptyLines() {
 // laneToRefill returns a lane that has calls in the store and room for them, or nil. The lanes take turns.
 func (s *switchboard) laneToRefill() *lane {
 	for i := range s.lanes {
-		if l := s.lanes[(s.refills+i)%len(s.lanes)]; l.spilled && len(l.line) < shortLine && !s.draining {
+		if l := s.lanes[(s.refills+i)%len(s.lanes)]; s.wantsRefill(l) {
 			return l
 		}
 	}
 	return nil
+}
+
+func (s *switchboard) wantsRefill(l *lane) bool {
+	if s.shared {
+		return l.spilled && l.places() > 0 && l.bound && !s.draining
+	}
+	return l.spilled && len(l.line) < shortLine && !s.draining
 }
 
 func (s *switchboard) advance(l *lane) {

@@ -70,6 +70,9 @@ func (b *batch) reroute(id int64) error {
 
 // expireNext ends the wait of a message that came before its instance, if that is the next thing due.
 func (b *batch) expireNext() error {
+	if b.shared != nil {
+		return b.takeDue(&b.nextExpiry, b.shared.TakeExpiries, b.expireIfDue)
+	}
 	m, err := b.tx.NextExpiry()
 	if err != nil {
 		return err
@@ -80,6 +83,10 @@ func (b *batch) expireNext() error {
 	if b.nextDue() != b.nextExpiry || b.nextExpiry.Time.After(b.now()) {
 		return nil
 	}
+	return b.expire(m)
+}
+
+func (b *batch) expire(m store.Message) error {
 	holder, err := b.holderOf(&m)
 	switch {
 	case err != nil:

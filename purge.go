@@ -40,6 +40,7 @@ func (e *Engine) Purge(ctx context.Context, before time.Time) error {
 			for _, in := range rows {
 				p.consider(in.ID, in.Started.Before(before), in.Ended.Before(before))
 			}
+			p.need.Instances = p.ids
 			return p, err
 		}))
 	}
@@ -50,6 +51,7 @@ func (e *Engine) Purge(ctx context.Context, before time.Time) error {
 				owed := m.Request && m.Outcome == nil && m.Original == 0 || m.Identities != nil && !m.Arrived.Before(forgotten)
 				p.consider(m.ID, m.Arrived.Before(before), m.Since.Before(before) && !owed)
 			}
+			p.need.Messages = p.ids
 			return p, err
 		}))
 	}
@@ -58,7 +60,8 @@ func (e *Engine) Purge(ctx context.Context, before time.Time) error {
 
 // purgeable is what can go from one page. Pages are in the order of beginning, so they stop at the first that began too late.
 type purgeable struct {
-	ids []int64
+	ids  []int64
+	need store.Need
 	// next is the id after which the next page starts, or 0 if there is none.
 	next int64
 }
@@ -84,7 +87,7 @@ func (e *Engine) purge(ctx context.Context, remove func(store.Tx, int64) error, 
 					err = remove(b.tx, p.ids[i])
 				}
 				return err
-			})
+			}, p.need)
 		}
 		if err != nil {
 			return err

@@ -130,7 +130,7 @@ func (b *batch) follow(m *store.Message, r routing) error {
 		if err != nil {
 			return b.bury(m, expr.Faultf(expr.InvalidMessage, "the message cannot be read: %v", err))
 		}
-		a := b.create(r.version, starter.Body, starter)
+		a := b.create(0, r.version, starter.Body, starter)
 		if err := b.takenBy(m, a); err != nil {
 			return err
 		}
@@ -158,9 +158,16 @@ func (b *batch) followToRest(m *store.Message, r routing) (err error) {
 	return err
 }
 
+func (b *batch) claimKey(row store.Instance, key correlation.Key) error {
+	if b.shared != nil && !b.catalog.versions[row.Version].SharedKeys {
+		return b.shared.PutSoleKey(row.Process, row.ID, string(key))
+	}
+	return b.tx.PutKey(row.Process, row.ID, store.Key{Key: string(key), Held: true})
+}
+
 func (b *batch) writeKeys(a *active, effects *interp.Effects) error {
 	for _, key := range effects.Claimed {
-		if err := b.tx.PutKey(a.row.Process, a.row.ID, store.Key{Key: string(key), Held: true}); err != nil {
+		if err := b.claimKey(a.row, key); err != nil {
 			return err
 		}
 	}

@@ -3,6 +3,7 @@ package segno
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"time"
 
@@ -38,7 +39,8 @@ type runner struct {
 	// nextWake and nextExpiry are no later than the store's, which is asked only once they have come.
 	nextWake, nextExpiry interp.Moment
 	orders
-	instances, messages idSource
+	// cluster is nil unless other engines share the store.
+	cluster *cluster
 	// inStep is false until the runner has read what the store has, at the start and after a failed commit.
 	inStep bool
 	// doubtful is a reload whose commit failed, and so may be in the store with instances of its versions.
@@ -47,15 +49,22 @@ type runner struct {
 
 func newRunner(ctx context.Context, e *Engine) *runner {
 	r := &runner{Engine: e, ctx: ctx, repeats: map[int64][]int64{}}
-	r.instances.sequential, r.messages.sequential = e.config.SequentialIDs, e.config.SequentialIDs
 	r.calls = switchboard{engine: e, ctx: ctx, open: map[callID]*outgoing{}, openOf: map[int64]int{}, parkings: map[context.Context]int64{}}
+	if e.node != nil {
+		r.beginCluster()
+	}
 	return r
 }
 
 // begin deploys the first processes, before anything can run.
 func (r *runner) begin(d *deployer) error {
-	r.jobs = []*job{{ctx: r.ctx, run: d.deploy}}
-	return d.outcome(r.runBatch())
+	j := &job{ctx: r.ctx, run: d.deploy, done: make(chan error, 1)}
+	for r.jobs = []*job{j}; len(j.done) == 0; r.resumePostponed(true) {
+		// Another node may have been in the way. The outcome comes with the job.
+		time.Sleep(time.Until(j.until))
+		_ = r.runBatch()
+	}
+	return d.outcome(<-j.done)
 }
 
 func (r *runner) run() {
@@ -65,7 +74,7 @@ func (r *runner) run() {
 	for r.ctx.Err() == nil {
 		r.collect(r.inbox.take(false))
 		sleep := min(r.nextDue().Time.Sub(r.now()), longestSleep)
-		if len(r.jobs) == 0 && sleep > 0 && r.inStep && r.calls.laneToRefill() == nil {
+		if len(r.jobs) == 0 && sleep > 0 && r.inStep && r.calls.laneToRefill() == nil && !r.cluster.hasNews() {
 			r.settle()
 		} else if err := r.runBatch(); err == nil || len(r.jobs) > 0 {
 			continue
@@ -82,7 +91,11 @@ func (r *runner) run() {
 }
 
 func (r *runner) collect(p post) {
+	r.resumePostponed(false)
 	r.jobs = append(r.jobs, p.jobs...)
+	for _, news := range p.news {
+		r.takeNews(news)
+	}
 	r.calls.park(p.parked)
 	for _, call := range p.returns {
 		r.calls.returned(call)
@@ -92,6 +105,9 @@ func (r *runner) collect(p post) {
 		r.settlers = append(r.settlers, p.settlers...)
 		// They are owed the exact time, so ask the store.
 		r.nextWake, r.nextExpiry = interp.Moment{}, interp.Moment{}
+		if r.cluster != nil {
+			r.takeNews(store.News{Poll: true})
+		}
 	}
 }
 
@@ -115,7 +131,7 @@ func earlier(a, b interp.Moment) interp.Moment {
 
 // settle answers Settle, unless a partner is still working on a call.
 func (r *runner) settle() {
-	if len(r.settlers) == 0 || r.calls.working > r.calls.parked() {
+	if len(r.settlers) == 0 || r.calls.working > r.calls.parked() || r.cluster.hasPostponed() {
 		return
 	}
 	var next time.Time
@@ -133,12 +149,12 @@ func (r *runner) runBatch() error {
 	r.jobs = r.jobs[len(jobs):]
 	b := &batch{runner: r, catalog: r.catalog.Load(), firstCall: never}
 	began := time.Now()
-	err := r.config.Store.Update(context.WithoutCancel(r.ctx), func(tx store.Tx) error {
-		b.tx = tx
-		err := b.run(jobs)
-		b.committing = err == nil
-		return err
-	})
+	var err error
+	if ctx := context.WithoutCancel(r.ctx); r.cluster == nil {
+		err = r.config.Store.Update(ctx, func(tx store.Tx) error { return b.transact(tx, jobs) })
+	} else if err = b.runShared(ctx, jobs); errors.Is(err, errUndone) {
+		return nil
+	}
 	if b.steps > 0 || err != nil {
 		r.config.Meter.Commit(b.steps, time.Since(began), err)
 	}
@@ -149,8 +165,10 @@ func (r *runner) runBatch() error {
 		err = fmt.Errorf("%w: %w", ErrStore, err)
 	}
 	for _, j := range jobs {
-		if j.done != nil {
-			j.done <- cmp.Or(j.expired, err)
+		if failure := cmp.Or(j.expired, err); failure == nil && j.postponed {
+			r.postpone(postponed{until: j.until, job: j})
+		} else {
+			j.done <- failure
 		}
 	}
 	clear(jobs)
@@ -158,6 +176,7 @@ func (r *runner) runBatch() error {
 }
 
 func (r *runner) shutDown() {
+	r.resumePostponed(true)
 	for _, j := range append(r.jobs, r.inbox.take(true).jobs...) {
 		j.done <- ErrClosed
 	}

@@ -43,6 +43,9 @@ type settings struct {
 	markName, mark string
 	keepRefused    bool
 	unreadable     error
+	// staging: it is to be written with stager, in the caller's transaction.
+	staging bool
+	stager  store.Stager
 }
 
 // To addresses a message to an instance by its id, so that it needs no correlation key to get there.
@@ -88,13 +91,32 @@ func (e *Engine) Send(ctx context.Context, process, operation string, message an
 // submit sends a message or, if it has no operation, starts an instance.
 func (e *Engine) submit(ctx context.Context, process, operation string, data any, s settings) (_ Receipt, err error) {
 	a := &arrival{message: store.Message{Process: process, Operation: operation}, settings: s, validate: e.validator(ctx)}
+	if err := e.catchUpFor(ctx, a); err != nil {
+		return Receipt{}, err
+	}
 	if err := a.prepare(e, data); err != nil {
 		return Receipt{}, err
 	}
 	var finish func(error)
 	a.message.Trace, finish = e.traceArrival(ctx, process, operation)
 	defer func() { finish(err) }()
+	if s.staging {
+		return a.stage(ctx, e)
+	}
 	return a.run(ctx, e, a.accept)
+}
+
+// catchUpFor keeps a node from refusing an arrival for want of news: of a process that another has deployed, or an instance that is staged.
+func (e *Engine) catchUpFor(ctx context.Context, a *arrival) error {
+	c, m := e.catalog.Load(), &a.message
+	switch {
+	case e.node == nil:
+	case m.Operation == "" && c.current[m.Process] == nil || m.Operation != "" && c.receiver(m.Process, m.Operation) == nil:
+		return e.do(ctx, (*batch).lookAtDeployments)
+	case a.instance != nil && !a.staging:
+		return e.awaitAdmission(ctx, *a.instance)
+	}
+	return nil
 }
 
 // Request sends a message and waits for its reply. A refusal or a reply with a fault is a *Fault. If the
@@ -102,6 +124,9 @@ func (e *Engine) submit(ctx context.Context, process, operation string, data any
 func (e *Engine) Request(ctx context.Context, process, operation string, message any, options ...Option) (Value, error) {
 	if d := e.catalog.Load().receiver(process, operation); d != nil && !d.Operations[operation].Request {
 		return Value{}, fmt.Errorf("a request is %w: the process %s does not reply to %s, so use Send", ErrNotAllowed, process, operation)
+	}
+	if settle(options).staging {
+		return Value{}, fmt.Errorf("a request is %w in the caller's transaction, as its reply comes only after the commit; use Send, commit, and then Reply", ErrNotAllowed)
 	}
 	receipt, err := e.Send(ctx, process, operation, message, options...)
 	if err != nil || !receipt.Request {
@@ -112,8 +137,12 @@ func (e *Engine) Request(ctx context.Context, process, operation string, message
 
 // Reply waits for the reply to a request that was sent before, by this engine or an earlier one. A reply with a fault is a *Fault.
 // One that is there already is returned even if the context has ended.
-func (e *Engine) Reply(ctx context.Context, message string) (Value, error) {
-	return e.awaitReply(ctx, message, func(int64) {})
+func (e *Engine) Reply(ctx context.Context, message string) (reply Value, err error) {
+	err = e.onceAdmitted(ctx, message, func() (err error) {
+		reply, err = e.awaitReply(ctx, message, func(int64) {})
+		return err
+	})
+	return reply, err
 }
 
 // awaitReply is Reply, and calls waiting with a request's id whenever it has found that unanswered.

@@ -43,7 +43,7 @@ func (s *sink) Mark(ctx context.Context) (mark string, err error) {
 }
 
 func (s *sink) SetMark(ctx context.Context, mark string) error {
-	return s.engine.do(ctx, func(b *batch) error { return b.tx.PutMark(s.markName(), mark) })
+	return s.engine.do(ctx, func(b *batch) error { return b.tx.PutMark(s.markName(), mark) }, store.Need{Marks: []string{s.markName()}})
 }
 
 func (s *sink) MessageLimit() int { return s.engine.config.Limits.MessageBytes }

@@ -31,9 +31,9 @@ func (a *arrival) start(b *batch) error {
 	}
 	m := &a.message
 	if identity := a.settings.identity(""); identity != "" {
-		m.ID, m.Identities = b.messages.next(m.Arrived), []string{identity}
+		m.ID, m.Identities = a.newID(b), []string{identity}
 	}
-	started := b.create(d, a.body, nil)
+	started := b.create(a.staged, d, a.body, nil)
 	started.row.Trace = m.Trace
 	m.Instance, m.Fate, m.Since, m.Outcome = started.row.ID, Consumed, b.now(), nil
 	if m.ID != 0 {
@@ -48,13 +48,13 @@ func (a *arrival) start(b *batch) error {
 func (a *arrival) refuseStart(b *batch) error {
 	m := &a.message
 	if a.keepRefused {
-		m.ID, m.Identities = b.messages.next(m.Arrived), identities(a.settings.identity(""))
+		m.ID, m.Identities = a.newID(b), identities(a.settings.identity(""))
 		return b.bury(m, a.unfit)
 	}
 	if a.refusal = a.unfit; a.markName == "" {
 		return nil
 	}
-	m.ID = b.messages.next(m.Arrived)
+	m.ID = a.newID(b)
 	return b.refuse(m, a.unfit)
 }
 
@@ -71,12 +71,17 @@ func (c *catalog) startable(process string) (*deployment, error) {
 	return d, nil
 }
 
-// create makes an instance, which its first Tick runs and stores.
-func (b *batch) create(d *deployment, input expr.Value, starter *interp.Message) *active {
+// create makes an instance, which its first Tick runs and stores. It gets a new id if that is 0.
+func (b *batch) create(id int64, d *deployment, input expr.Value, starter *interp.Message) *active {
 	now := b.now()
-	id := b.instances.next(now)
+	if id == 0 {
+		id = b.instances.next(now)
+	}
 	a := &active{row: store.Instance{ID: id, Process: d.Name, Version: d.Version, Started: now}}
 	a.anew = func() *interp.Instance { return interp.New(d.Process, formatID(id), now, input, starter) }
-	a.instance = a.anew()
+	if a.instance = a.anew(); b.shared != nil {
+		b.shared.Unused(id, 0)
+		b.touchOf(a)
+	}
 	return a
 }

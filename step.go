@@ -141,7 +141,11 @@ func (b *batch) write(a *active, effects *interp.Effects, change store.Change) e
 	if len(effects.Calls) > 0 && b.firstCall == never {
 		b.firstCall = interp.Moment{Time: b.now(), Order: effects.Calls[0].Order}
 	}
-	if len(effects.Calls)+len(effects.Abandoned)+len(effects.Unwanted) > 0 {
+	if b.shared != nil {
+		if err := b.noteEffects(a, effects); err != nil {
+			return err
+		}
+	} else if len(effects.Calls)+len(effects.Abandoned)+len(effects.Unwanted) > 0 {
 		row := a.row
 		b.then(func() {
 			b.calls.place(row, effects.Calls)
@@ -184,6 +188,7 @@ func (b *batch) updateRow(a *active, change *store.Change) {
 // announce tells those who wait for an instance that it has ended or is suspended.
 func (b *batch) announce(a *active) {
 	row := a.row
+	b.tell(store.News{Instances: []int64{row.ID}})
 	b.then(func() {
 		if row.Reason != "" {
 			b.config.Logger.Warn("an instance is suspended", "process", row.Process, "instance", formatID(row.ID), "reason", row.Reason)
