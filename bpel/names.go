@@ -12,16 +12,19 @@ import (
 	"github.com/segno/segno/bpel/document"
 )
 
-// A vocabulary is the names that are taken.
-type vocabulary map[string]bool
+// A vocabulary has the names that are taken, each with the highest number that has been tried after it.
+type vocabulary map[string]int
+
+func (v vocabulary) take(name string) { v[name] = max(v[name], 1) }
 
 // fresh takes a name, with a number after it if need be.
 func (v vocabulary) fresh(wanted string) string {
 	name := wanted
-	for n := 2; v[name]; n++ {
-		name = wanted + strconv.Itoa(n)
+	for v[name] > 0 {
+		v[wanted]++
+		name = wanted + strconv.Itoa(v[wanted])
 	}
-	v[name] = true
+	v.take(name)
 	return name
 }
 
@@ -45,18 +48,18 @@ func chooseNames(process *document.Element) names {
 	n := names{vocabulary{}, vocabulary{}, map[string]string{}, map[*document.Element]string{}, map[*document.Element]*document.Element{}}
 	for e := range process.Walk() {
 		for _, attribute := range []string{"variable", "faultVariable", "counterName", "toVariable"} {
-			n.variables[e.Attr(attribute)] = true
+			n.variables.take(e.Attr(attribute))
 		}
 		if e.Is("variable") {
-			n.variables[e.Attr("name")] = true
+			n.variables.take(e.Attr("name"))
 		} else {
-			n.activities[e.Attr("name")] = true
+			n.activities.take(e.Attr("name"))
 		}
 	}
 	delete(n.variables, "")
 	written := slices.Sorted(maps.Keys(n.variables))
 	for _, name := range builtInVariables {
-		n.variables[name] = true
+		n.variables.take(name)
 	}
 	for _, name := range written {
 		if legal := legalVariable(name); legal != name {
@@ -99,15 +102,15 @@ var handlers = []string{"catch", "catchAll", "compensationHandler", "termination
 
 func isHandler(e *document.Element) bool { return e.Is(handlers...) }
 
-// labelScopes renames the scopes that Segno could not tell apart: two of one name side by side, and the
-// target of a compensateScope if a loop, or a scope in a loop or an event, has its name too.
+// labelScopes finds the target of each compensateScope, and renames it if Segno could not tell it from a loop,
+// or from a scope in a loop or an event.
 func (n names) labelScopes(process *document.Element) {
 	type place struct {
 		around *document.Element
 		name   string
 	}
 	around := append([]string{"scope", "process"}, handlers...)
-	first := map[place]*document.Element{}
+	scopes := map[place]*document.Element{}
 	namesakes := map[string][]*document.Element{}
 	for e := range process.Walk() {
 		name := e.Attr("name")
@@ -115,10 +118,8 @@ func (n names) labelScopes(process *document.Element) {
 			continue
 		}
 		namesakes[name] = append(namesakes[name], e)
-		if at := (place{e.Enclosing(around...), name}); isScope(e) && first[at] == nil {
-			first[at] = e
-		} else if isScope(e) {
-			n.relabelled[e] = n.activities.fresh(name)
+		if isScope(e) {
+			scopes[place{e.Enclosing(around...), name}] = e
 		}
 	}
 	for e := range process.Walk() {
@@ -126,7 +127,7 @@ func (n names) labelScopes(process *document.Element) {
 			continue
 		}
 		owner, name := e.Enclosing(handlers...).Enclosing("scope", "process", "invoke"), e.Attr("target")
-		target := first[place{owner, name}]
+		target := scopes[place{owner, name}]
 		if n.aimedAt[e] = target; target == nil {
 			continue
 		}

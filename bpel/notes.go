@@ -1,6 +1,7 @@
 package bpel
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
@@ -14,9 +15,16 @@ type notes struct {
 	comments, documentation map[*document.Element][]string
 }
 
-func gatherNotes(process *document.Element) notes {
+// prologItem is a comment or an instruction before the root element, which the tree does not have.
+var prologItem = regexp.MustCompile(`(?s)^[^<]*(?:<\?.*?\?>|<!--(.*?)-->)`)
+
+func gatherNotes(p *document.Process) notes {
 	n := notes{map[*document.Element][]string{}, map[*document.Element][]string{}}
-	n.gather(process, process.Node(), 0)
+	for text := p.Source(); prologItem.MatchString(text); {
+		item := prologItem.FindStringSubmatch(text)
+		n.comments[p.Root], text = appendProse(n.comments[p.Root], item[1]), text[len(item[0]):]
+	}
+	n.gather(p.Root, p.Root.Node(), 0)
 	return n
 }
 

@@ -3,6 +3,7 @@ package bpel
 import (
 	"cmp"
 	"net/url"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -145,6 +146,9 @@ func (t *translator) address(link *partnerLink) string {
 	return ""
 }
 
+// notInAllow is the end of an address that an entry of allow cannot have.
+var notInAllow = regexp.MustCompile(`[?#].*|/[^/?#]*\*.*`)
+
 // allow lists the other addresses that the process itself spells out, and warns if more may be needed.
 func (t *translator) allow(link *partnerLink, address string) *layout.Node {
 	var allowed []string
@@ -154,7 +158,7 @@ func (t *translator) allow(link *partnerLink, address string) *layout.Node {
 		if literal == nil {
 			computed = true
 		} else if other := addressIn(literal.Node()); origin(other) != "" && origin(other) != origin(address) {
-			if other, _, _ = strings.Cut(other, "?"); !slices.Contains(allowed, other) {
+			if other = notInAllow.ReplaceAllString(other, ""); !slices.Contains(allowed, other) {
 				allowed = append(allowed, other)
 			}
 		}

@@ -22,9 +22,9 @@ type prefixes struct {
 }
 
 func newPrefixes(declared []xmltree.Namespace) *prefixes {
-	p := &prefixes{map[string]string{}, vocabulary{"xml": true, "xmlns": true}, map[string]string{}}
+	p := &prefixes{map[string]string{}, vocabulary{"xml": 1, "xmlns": 1}, map[string]string{}}
 	for _, ns := range declared {
-		if p.taken[ns.Prefix] = true; p.byURI[ns.URI] == "" {
+		if p.taken.take(ns.Prefix); p.byURI[ns.URI] == "" {
 			p.byURI[ns.URI] = ns.Prefix
 		}
 	}
@@ -53,7 +53,7 @@ func (p *prefixes) of(uri, wanted string) string {
 
 // adopt makes a declaration the file's, if it can be.
 func (p *prefixes) adopt(ns xmltree.Namespace) bool {
-	if has := p.byURI[ns.URI]; has == ns.Prefix || has == "" && !p.taken[ns.Prefix] {
+	if has := p.byURI[ns.URI]; has == ns.Prefix || has == "" && p.taken[ns.Prefix] == 0 {
 		return p.of(ns.URI, ns.Prefix) == ns.Prefix
 	}
 	return false

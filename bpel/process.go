@@ -49,7 +49,7 @@ func newTranslator(p *document.Process, findings []analysis.Finding, way string,
 	t := &translator{
 		Process: p, root: p.Root, way: way, options: options, findings: findings,
 		doomed: map[*document.Element]analysis.Finding{},
-		notes:  gatherNotes(p.Root), names: chooseNames(p.Root), prefixes: newPrefixes(p.Root.Namespaces()),
+		notes:  gatherNotes(p), names: chooseNames(p.Root), prefixes: newPrefixes(p.Root.Namespaces()),
 		declaredAs: map[*document.Element]*partnerLink{}, keys: map[*document.Element]*layout.Node{},
 		starting: map[string]bool{}, sheets: map[string]error{}, early: layout.Map(),
 	}

@@ -170,4 +170,3 @@ func operand(xpath string) string {
 	}
 	return "(" + xpath + ")"
 }
-

@@ -113,11 +113,14 @@ func (t *translator) rank(catch *document.Element) []int {
 
 func (t *translator) catch(e *document.Element, hasUndo bool) *layout.Node {
 	n := layout.Map()
-	name := t.prefixes.fault(e)
-	if e.IsOpaque("faultName") {
+	switch {
+	case e.IsOpaque("faultName") || e.IsOpaque("faultVariable") && !e.Has("faultName"):
 		n.Set("catch", layout.Text("opaque")).Set("when", layout.Text(opaqueCall))
-	} else {
-		n.Set("catch", optional(name))
+	case e.Is("catch") && !e.Has("faultName") && !e.Has("faultVariable"):
+		t.warn(e.Pos, "this <catch> names neither a fault nor a type, so it catches nothing")
+		n.Set("catch", layout.Text("nothing")).Set("when", layout.Text("false()"))
+	default:
+		n.Set("catch", optional(t.prefixes.fault(e)))
 	}
 	if v := e.Variable(e.Attr("faultVariable")); v != nil {
 		n.Set("type", t.typeName(v.Type, e)).Set("into", layout.Text(t.variableName(v.Name)))

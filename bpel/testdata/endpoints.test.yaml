@@ -4,6 +4,6 @@ tests:
     steps: [{send: run, with: {text: ""}}]
     expect:
       calls:
-        - {to: desk.note, with: {text: "http://branch.example.com/soap"}}
+        - {to: desk.note, with: {text: "http://branch.example.com/soap?desk=2"}}
         - {to: desk.note, with: {text: "http://desk.example.com/soap"}}
         - {to: desk.note, with: {text: endpoints/front}}

@@ -30,7 +30,7 @@ do:
     into: case
   - assign:
       $deskEndpoint:
-        $xml: <s:service-ref><EndpointReference xmlns="http://www.w3.org/2005/08/addressing"><Address>http://branch.example.com/soap</Address></EndpointReference></s:service-ref>
+        $xml: <s:service-ref><EndpointReference xmlns="http://www.w3.org/2005/08/addressing"><Address>http://branch.example.com/soap?desk=2</Address></EndpointReference></s:service-ref>
       $said: ${$deskEndpoint}
   - invoke: desk.note
     with:

@@ -1,3 +1,4 @@
+# A loan approval: loan-approval.yaml is what segno import makes of loan-approval.bpel.
 segno: 1
 process: loanApproval
 description: Offers a loan at a rate that suits the applicant's score, and holds the money for two weeks.
