@@ -30,8 +30,8 @@ func storeCopyCommand(c *console) *cobra.Command {
 		Use:   "copy FROM TO",
 		Short: "Copy a stopped store into an empty one, and verify the copy",
 		Long: `Copy copies all that a stopped store has into an empty one, then reads both
-again and compares them. Each is a SQLite file or a PostgreSQL URL, as for
-'serve --store'. No server can use either meanwhile, and FROM keeps its data.
+again and compares them. FROM is a SQLite file, and TO a PostgreSQL URL or
+another file. No server can use either meanwhile, and FROM keeps its data.
 
 Servers refuse a copy that was interrupted. Run the command again to redo it.`,
 		Example: "  segno store copy segno.db postgres://segno@db.example.com/flows",

@@ -1,4 +1,4 @@
-// Package storecopy copies a store of any kind into another, whole, and verifies the copy.
+// Package storecopy copies one engine's store into a store of any kind, whole, and verifies the copy.
 package storecopy
 
 import (
@@ -17,8 +17,13 @@ const (
 	batchBytes   = 8 << 20
 )
 
-// ErrNotEmpty means that the target has something other than an unfinished copy.
-var ErrNotEmpty = errors.New("the target is not empty")
+var (
+	// ErrNotEmpty means that the target has something other than an unfinished copy.
+	ErrNotEmpty = errors.New("the target is not empty")
+	// ErrShared means that the source is a store.Shared. What is staged in one, and which of its calls may have been made,
+	// cannot be read through a store.Reader.
+	ErrShared = errors.New("a PostgreSQL store can be copied into, but not from; move one with pg_dump --schema")
+)
 
 // Totals says how much a store has.
 type Totals struct {
@@ -28,6 +33,9 @@ type Totals struct {
 // Copy copies a store into an empty one, and then reads both again and compares them. It keeps engines out of both meanwhile,
 // and only reads the source. Until it has succeeded the target fails store.CheckWhole, and calling it again starts over.
 func Copy(ctx context.Context, from, to store.Store) (totals Totals, err error) {
+	if _, shared := from.(store.Shared); shared {
+		return Totals{}, ErrShared
+	}
 	detachSource, err := from.Attach()
 	if err != nil {
 		return Totals{}, fmt.Errorf("the source: %w", err)

@@ -13,6 +13,8 @@ import (
 
 	"github.com/segno/segno/store"
 	"github.com/segno/segno/store/memory"
+	"github.com/segno/segno/store/postgres"
+	"github.com/segno/segno/store/postgres/pgtest"
 	"github.com/segno/segno/store/sqlite"
 	"github.com/segno/segno/store/storecopy"
 )
@@ -33,6 +35,13 @@ func wantError(t *testing.T, got, want error) {
 
 func inFile(t testing.TB) store.Store {
 	s, err := sqlite.Open(filepath.Join(t.TempDir(), "segno.db"))
+	must(t, err)
+	t.Cleanup(func() { must(t, s.Close()) })
+	return s
+}
+
+func inPostgres(t testing.TB, url string) *postgres.Store {
+	s, err := postgres.Open(t.Context(), url)
 	must(t, err)
 	t.Cleanup(func() { must(t, s.Close()) })
 	return s
@@ -141,10 +150,16 @@ func cutAfter(updates int, s store.Store) store.Store {
 }
 
 func TestEverythingIsCopied(t *testing.T) {
+	t.Run("SQLite", func(t *testing.T) { copyThrough(t, inFile(t), inFile(t), memory.New()) })
+	t.Run("PostgreSQL", func(t *testing.T) { copyThrough(t, inFile(t), inPostgres(t, pgtest.URL(t))) })
+}
+
+// copyThrough copies each store into the next.
+func copyThrough(t *testing.T, stores ...store.Store) {
 	const n = 600
 	from := fill(t, memory.New(), n)
 	want := contents(t, from)
-	for _, to := range []store.Store{inFile(t), inFile(t), memory.New()} {
+	for _, to := range stores {
 		totals, err := storecopy.Copy(t.Context(), cutAfter(0, from), to)
 		must(t, err)
 		if totals != (storecopy.Totals{Versions: 3, Instances: n, HistoryEntries: 2*n + 100, Keys: 2 * n, Tasks: n, Messages: n, Milestones: n, Marks: 1}) {
@@ -229,6 +244,11 @@ func TestNoEngineRunsMeanwhile(t *testing.T) {
 	must(t, err)
 }
 
+func TestASharedStoreIsNotCopied(t *testing.T) {
+	_, err := storecopy.Copy(t.Context(), inPostgres(t, pgtest.URL(t)), memory.New())
+	wantError(t, err, storecopy.ErrShared)
+}
+
 // lossy is a store with a fault.
 type lossy struct {
 	store.Tx
@@ -298,9 +318,15 @@ func TestLargeValuesAreCommittedAFewAtATime(t *testing.T) {
 func BenchmarkCopy(b *testing.B) {
 	const instances = 20_000
 	from := fill(b, inFile(b), instances)
-	for b.Loop() {
-		_, err := storecopy.Copy(b.Context(), from, inFile(b))
-		must(b, err)
+	for name, empty := range map[string]func(testing.TB) store.Store{
+		"SQLite": inFile, "PostgreSQL": func(b testing.TB) store.Store { return inPostgres(b, pgtest.URL(b)) },
+	} {
+		b.Run(name, func(b *testing.B) {
+			for b.Loop() {
+				_, err := storecopy.Copy(b.Context(), from, empty(b))
+				must(b, err)
+			}
+			b.ReportMetric(float64(b.N*instances)/b.Elapsed().Seconds(), "instances/s")
+		})
 	}
-	b.ReportMetric(float64(b.N*instances)/b.Elapsed().Seconds(), "instances/s")
 }

@@ -112,9 +112,25 @@ func (w walker) instance(in store.Instance) error {
 	if err := w.emit(instance{in, orNil(state), keys}); err != nil {
 		return err
 	}
-	return paged(func(last store.HistoryRecord) ([]store.HistoryRecord, error) {
-		return w.r.History(in.ID, last.First+last.Count, heavyPage)
-	}, func(h store.HistoryRecord) error { return w.emit(history{h, in}) })
+	return w.history(in)
+}
+
+// history stops at a page that is short, which for most instances saves a round trip.
+func (w walker) history(in store.Instance) error {
+	for from, entries := 0, heavyPage; entries >= heavyPage; {
+		page, err := w.r.History(in.ID, from, heavyPage)
+		if err != nil {
+			return err
+		}
+		entries = 0
+		for _, h := range page {
+			if err := w.emit(history{h, in}); err != nil {
+				return err
+			}
+			from, entries = h.First+h.Count, entries+h.Count
+		}
+	}
+	return nil
 }
 
 func (w walker) tasks() error {
