@@ -19,6 +19,9 @@ type Activity struct {
 	Label string
 	// Implicit is true for the sequences and scopes that the file implies but does not write as activities.
 	Implicit bool
+	// SuspendOnFault is true if onFault: suspend is in force here, whether written or inherited.
+	// Inside an atomic scope the instance stops at that scope, whose own value decides.
+	SuspendOnFault bool
 
 	Targets []*Link
 	// JoinCondition is over the names of Targets. Without one the join is "any", or "all" for links made by after.
@@ -44,7 +47,7 @@ type Link struct {
 	HeldBy *Activity
 }
 
-// Kind is a pointer to one of the structs below, or to a Scope.
+// Kind is a pointer to one of the structs below or in business.go, or to a Scope.
 type Kind interface{ kind() }
 
 // Inbound is a place that takes a message: a receive, an onMessage or an onEvent.
@@ -129,6 +132,7 @@ type (
 	Flow struct {
 		Branches []*Activity
 		Links    []*Link
+		Join     FlowJoin
 	}
 
 	// Switch runs the first case that is true.

@@ -21,6 +21,8 @@ type Process struct {
 	Files  map[string][]byte
 	// Version is a hash of Source and Files.
 	Version string
+	// Uses has the entries of uses. What they name is no part of Files or Version.
+	Uses []Use
 
 	Namespaces map[string]string
 	Constants  map[string]expr.Value
@@ -43,6 +45,8 @@ type Process struct {
 	StandardUndo bool
 	// SharedKeys lets several instances hold one correlation key.
 	SharedKeys bool
+	// Microflow is true for durable: false. It waits for no timer and no message but the one that starts it.
+	Microflow bool
 
 	// Root is the process's own scope.
 	Root *Activity
@@ -95,7 +99,7 @@ func (s Signature) Answer(fault string) *expr.Type {
 type Partner struct {
 	Name string
 	Pos  source.Pos
-	// Operations are those that the process invokes, sorted.
+	// Operations are those that the process invokes or sends to, sorted.
 	Operations []string
 	// Answers has the schemas of the answers of those that have one.
 	Answers map[string]*Schema

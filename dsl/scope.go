@@ -33,13 +33,17 @@ type Scope struct {
 	// ExitOnStandardFault is the value in force here, whether written or inherited.
 	ExitOnStandardFault bool
 	Final               bool
-	Timeout             *expr.Template
-	Retry               *Retry
+	// Atomic is true for a written scope whose body takes effect as a whole or not at all. It has no event handlers and
+	// no Timeout, no link enters it, and nothing in its body waits, not even in the handlers of the scopes there.
+	Atomic  bool
+	Timeout *expr.Template
+	Retry   *Retry
 	// Result is the process's output or an iteration's collect.
 	Result *expr.Template
 }
 
 // Role says why a scope exists, and so which variables the interpreter gives it.
+// Every handler of a task is also given task, after the variables that are named below.
 type Role uint8
 
 // The roles.
@@ -48,7 +52,7 @@ const (
 	WrittenScope Role = iota
 	// ProcessScope is given input.
 	ProcessScope
-	// InvokeScope surrounds an invoke that has handlers. It has no variables.
+	// InvokeScope surrounds an invoke, a call or a task that has handlers, and every call of a child. It has no variables.
 	InvokeScope
 	// IterationScope is given the forEach's variable, and has the forEach's name and fault handlers.
 	IterationScope
@@ -56,7 +60,7 @@ const (
 	EventScope
 	// FaultScope is a fault handler, and is given fault.
 	FaultScope
-	// CompensationScope is a compensation handler. That of an invoke is given request and then, if it has one, its into.
+	// CompensationScope is a compensation handler. That of an InvokeScope is given request and then, if there is one, the into.
 	CompensationScope
 	// TerminationScope is a termination handler.
 	TerminationScope
