@@ -336,6 +336,7 @@ components:
         name: {type: string}
         description: {type: string}
         version: {type: string, description: The one that new instances start on.}
+        ownVersion: {type: string, description: "That of this node's file, if new instances get another node's."}
         removed: {type: boolean, description: "It is no longer served, and still has instances."}
         startsByMessage: {type: boolean}
         versions: {type: array, items: {$ref: "#/components/schemas/Version"}}

@@ -53,6 +53,9 @@ func (s *server) processes(ctx context.Context) (map[string]*api.Process, error)
 			Name: p.Name, Description: p.Description, Version: p.Version, StartsByMessage: p.StartsByMessage,
 			Versions: []api.Version{{Version: p.Version, Current: true, Counts: noCounts()}}, Operations: []api.Operation{}, Counts: noCounts(),
 		}
+		if own := s.engine.OwnVersion(p.Name); own != p.Version {
+			all[p.Name].OwnVersion = own
+		}
 		addOperations(all[p.Name], p)
 	}
 	counts, err := s.engine.Counts(ctx)

@@ -58,7 +58,7 @@ then present. SEGNO_SEND_TOKEN admits to sending messages, and nothing else.`,
 		RunE:              func(cmd *cobra.Command, paths []string) error { return f.serve(cmd.Context(), c, paths) },
 	}
 	flags := cmd.Flags()
-	flags.StringVar(&f.store, "store", defaultStore, "keep instances in this SQLite `FILE`, or in \"memory\"")
+	flags.StringVar(&f.store, "store", defaultStore, "keep instances in this SQLite `FILE`, at a postgres:// URL, or in \"memory\"")
 	flags.StringVar(&f.listen, "listen", defaultAddress, "listen on `HOST:PORT`; port 0 takes a free one")
 	flags.StringVar(&f.publicURL, "public-url", "", "tell SOAP partners to call back at `URL` (default where it listens)")
 	flags.StringVar(&f.bind, "bind", "", "read bindings from `FILE` (default bindings.yaml beside each process)")
@@ -76,7 +76,7 @@ func (f *serveFlags) serve(ctx context.Context, c *console, paths []string) erro
 		return usagef("--listen needs HOST:PORT, as in %s, but was given %q", defaultAddress, f.listen)
 	}
 	if f.store == "" {
-		return usagef("--store needs the name of a file, or memory")
+		return usagef("--store needs the name of a file, a postgres:// URL, or memory")
 	}
 	if err := segno.CheckPublicURL(f.publicURL); err != nil {
 		return usagef("--public-url %v", err)

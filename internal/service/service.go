@@ -21,7 +21,7 @@ import (
 type Config struct {
 	// Load reads the processes and bindings, at the start and at each reload.
 	Load func() (survey.Deployment, error)
-	// Store is the name of a SQLite file, or "memory".
+	// Store is the name of a SQLite file, the URL of a PostgreSQL database, or "memory".
 	Store  string
 	Listen string
 	// PublicURL is where partners reach the server. If it is empty, that is where it listens.
@@ -62,7 +62,7 @@ func (c Config) run(ctx context.Context, address *net.TCPAddr, deployment survey
 		return err
 	}
 	defer flush()
-	db, closeStore, err := openStore(c.Store)
+	db, closeStore, err := openStore(ctx, c.Store)
 	if err != nil {
 		return err
 	}
@@ -94,7 +94,7 @@ func (c Config) run(ctx context.Context, address *net.TCPAddr, deployment survey
 	defer shutDown(ctx, web)
 	failed := make(chan error, 1)
 	go func() { failed <- web.Serve(listener) }()
-	c.announce(engine, listener.Addr())
+	c.announce(engine, storeName(c.Store, db), listener.Addr())
 	for {
 		select {
 		case <-reload:
@@ -107,7 +107,7 @@ func (c Config) run(ctx context.Context, address *net.TCPAddr, deployment survey
 	}
 }
 
-func (c Config) announce(engine *segno.Engine, address net.Addr) {
+func (c Config) announce(engine *segno.Engine, store string, address net.Addr) {
 	for _, p := range engine.Processes() {
 		c.Logger.Info("serving a process", "process", p.Name, "version", p.Version, "file", p.File)
 	}
@@ -117,7 +117,7 @@ func (c Config) announce(engine *segno.Engine, address net.Addr) {
 	if c.Token == "" && c.SendToken != "" {
 		c.Logger.Warn("SEGNO_SEND_TOKEN restricts nobody unless SEGNO_TOKEN is set too")
 	}
-	c.Logger.Info("listening", "url", "http://"+address.String(), "store", c.Store, "release", c.Version)
+	c.Logger.Info("listening", "url", "http://"+address.String(), "store", store, "release", c.Version)
 }
 
 func (c Config) drain(ctx context.Context, engine *segno.Engine) {

@@ -11,7 +11,9 @@ type Process struct {
 	Description string `json:"description,omitempty"`
 	// Version is the one that new instances start on. A Removed process has none.
 	Version string `json:"version,omitempty"`
-	Removed bool   `json:"removed,omitempty"`
+	// OwnVersion is that of this node's file, if new instances get another node's.
+	OwnVersion string `json:"ownVersion,omitempty"`
+	Removed    bool   `json:"removed,omitempty"`
 	// StartsByMessage is false if instances are started directly.
 	StartsByMessage bool `json:"startsByMessage"`
 	// Versions has the current one first, then those that have instances.

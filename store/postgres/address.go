@@ -38,6 +38,12 @@ func parseAddress(url string) (address, error) {
 		return address{}, errAddress
 	}
 	settings := config.ConnConfig.RuntimeParams
+	for name := range settings {
+		// A mistyped URL is read as the name of a setting, which the server would quote back.
+		if strings.ContainsAny(name, ":/@") {
+			return address{}, errAddress
+		}
+	}
 	a := address{config: config, schema: cmp.Or(settings["schema"], defaultSchema), lease: defaultLease}
 	if len(a.schema) > longestName {
 		return address{}, fmt.Errorf("the name of the PostgreSQL schema is longer than %d bytes", longestName)

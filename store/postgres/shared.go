@@ -143,7 +143,9 @@ func (t *sharedTx) nextAfter(taken *[]int64, due store.Due, sql string) (time.Ti
 }
 
 func (t *sharedTx) Deployments() ([]store.Deployment, error) {
-	return all(&t.reader, func(d *store.Deployment) []any { return []any{(*text)(&d.Process), (*text)(&d.Latest), (*list)(&d.Carried)} },
+	return all(&t.reader, func(d *store.Deployment) []any {
+		return []any{(*text)(&d.Process), (*text)(&d.Latest), (*list)(&d.Carried)}
+	},
 		`select l.process, l.hash, coalesce(c.hashes, '') from latest l left join (
 			select v.process, string_agg(distinct carried || ',', '') as hashes
 			from nodes, unnest(string_to_array(versions, ',')) carried

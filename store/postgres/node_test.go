@@ -1,0 +1,153 @@
+package postgres_test
+
+import (
+	"errors"
+	"fmt"
+	"reflect"
+	"testing"
+	"time"
+
+	"github.com/segno/segno/store"
+	"github.com/segno/segno/store/postgres"
+	"github.com/segno/segno/store/postgres/pgtest"
+)
+
+func join(t *testing.T, s *postgres.Store) store.Node {
+	t.Helper()
+	n, err := s.Join(func(store.News) {})
+	must(t, err)
+	t.Cleanup(func() { _ = n.Leave() })
+	return n
+}
+
+func update(t *testing.T, n store.Node, write func(store.SharedTx) error, needs ...store.Need) {
+	t.Helper()
+	must(t, n.Update(t.Context(), needs, write))
+}
+
+func TestWhatOneNodeHasReadAnotherCannot(t *testing.T) {
+	s := open(t, pgtest.URL(t))
+	a, b := join(t, s), join(t, s)
+	update(t, a, func(tx store.SharedTx) error {
+		return errors.Join(tx.PutInstance(store.Instance{ID: 1}, store.Change{}), tx.PutMessage(store.Message{ID: 1}))
+	})
+	name := []store.Name{{Process: "p", Name: "n"}}
+	for _, c := range []struct {
+		need store.Need
+		read func(store.Tx) (any, error)
+	}{
+		{store.Need{Instances: []int64{1}}, func(tx store.Tx) (any, error) { return tx.Instance(1) }},
+		{store.Need{Messages: []int64{1}}, func(tx store.Tx) (any, error) { return tx.Message(1) }},
+		{store.Need{Keys: name}, func(tx store.Tx) (any, error) { return tx.Holder("p", "n", 0) }},
+		{store.Need{Keys: name}, func(tx store.Tx) (any, error) { return tx.NextHeld("p", "n", "", 0) }},
+		{store.Need{Identities: name}, func(tx store.Tx) (any, error) { return tx.Original("p", "n") }},
+		{store.Need{Marks: []string{"n"}}, func(tx store.Tx) (any, error) { return tx.Mark("n") }},
+	} {
+		update(t, a, func(tx store.SharedTx) error {
+			if _, err := c.read(tx); err != nil {
+				return err
+			}
+			free := store.Need{Instances: []int64{2}, Marks: []string{"other"}}
+			err := b.Update(t.Context(), []store.Need{c.need, free}, func(tx store.SharedTx) error {
+				if !tx.Busy(c.need) || tx.Busy(free) {
+					t.Errorf("of %+v and %+v, only the first should be busy", c.need, free)
+				}
+				_, err := c.read(tx)
+				return err
+			})
+			if conflict, ok := errors.AsType[*store.Conflict](err); !ok || !reflect.DeepEqual(conflict.Wanted, c.need) {
+				t.Errorf("the error is %#v, want a conflict over %+v", err, c.need)
+			}
+			return nil
+		})
+	}
+}
+
+func TestASoleKeyHasOneHolder(t *testing.T) {
+	n := join(t, open(t, pgtest.URL(t)))
+	update(t, n, func(tx store.SharedTx) error { return tx.PutSoleKey("p", 1, "k") })
+	if err := n.Update(t.Context(), nil, func(tx store.SharedTx) error { return tx.PutSoleKey("p", 2, "k") }); err == nil {
+		t.Error("a second holder was stored")
+	}
+	update(t, n, func(tx store.SharedTx) error {
+		return errors.Join(tx.PutSoleKey("p", 2, "k"), tx.PutKey("p", 1, store.Key{Key: "k"}))
+	})
+}
+
+func TestATransactionOfAnySize(t *testing.T) {
+	const count = 5000
+	n := join(t, open(t, pgtest.URL(t)))
+	update(t, n, func(tx store.SharedTx) (err error) {
+		for id := int64(1); id <= count && err == nil; id++ {
+			tx.Unused(0, id)
+			err = tx.PutMessage(store.Message{ID: id, Process: "p", Operation: fmt.Sprint(id % 2), Fate: store.Held, Keys: []string{"all", fmt.Sprint(id)}})
+		}
+		return err
+	})
+	update(t, n, func(tx store.SharedTx) error {
+		next, err := tx.NextHeld("p", "all", "1", 4000)
+		held, countErr := tx.CountHeld("p", "1")
+		if next.ID != 4001 || held != count/2 {
+			t.Errorf("the next is %d, of %d", next.ID, held)
+		}
+		return errors.Join(err, countErr)
+	})
+}
+
+func TestNodesAndAnAttachmentExcludeEachOther(t *testing.T) {
+	s := open(t, pgtest.URL(t))
+	n, err := s.Join(func(store.News) {})
+	must(t, err)
+	if _, err := s.Attach(); !errors.Is(err, store.ErrInUse) {
+		t.Fatalf("attaching beside a node gave %v", err)
+	}
+	must(t, n.Leave())
+	detach, err := s.Attach()
+	must(t, err)
+	defer detach()
+	if _, err := s.Join(func(store.News) {}); !errors.Is(err, store.ErrInUse) {
+		t.Fatalf("joining an attached store gave %v", err)
+	}
+}
+
+func TestANodeThatStopsInATransactionIsFenced(t *testing.T) {
+	s := open(t, pgtest.URL(t)+"&lease=500ms")
+	// A node stops whole when its keeper is kept in hear.
+	stopped := make(chan struct{})
+	a, err := s.Join(func(store.News) { <-stopped })
+	must(t, err)
+	defer a.Leave()
+	defer close(stopped)
+	b := join(t, s)
+	row := store.Instance{ID: 1, Process: "p", Calling: []string{"s", "t"}}
+	update(t, a, func(tx store.SharedTx) error {
+		return errors.Join(tx.PutInstance(row, store.Change{}), tx.SetOwner(1, store.Self))
+	})
+	err = a.Update(t.Context(), nil, func(tx store.SharedTx) error {
+		must(t, tx.DeleteInstance(1))
+		var taken []int64
+		for deadline := time.Now().Add(30 * time.Second); taken == nil; time.Sleep(20 * time.Millisecond) {
+			if time.Now().After(deadline) {
+				t.Fatal("its instance was never offered")
+			}
+			update(t, b, func(tx store.SharedTx) (err error) {
+				taken, err = tx.TakeOffers(store.InstanceQuery{Calling: "t", Limit: 1})
+				return err
+			})
+		}
+		return nil
+	})
+	if err == nil {
+		t.Fatal("it committed after it was fenced")
+	}
+	if err := a.Update(t.Context(), nil, func(store.SharedTx) error { return nil }); !errors.Is(err, store.ErrFenced) {
+		t.Fatalf("its next transaction gave %v", err)
+	}
+	update(t, a, func(tx store.SharedTx) error {
+		standing, err := tx.Standing(1)
+		if standing.Owner != store.Orphaned {
+			t.Errorf("the owner is %d", standing.Owner)
+		}
+		return err
+	})
+}
