@@ -59,16 +59,26 @@ func TestStoredInstancesStillFinish(t *testing.T) {
 	if *generate {
 		generateFixture(t)
 	}
-	data, err := os.ReadFile(fixtureFile)
-	must(t, err)
-	r := newRig(t, storeFile(t))
-	must(t, os.WriteFile(r.file, data, 0o600))
+	r := newRig(t, releasedFile(t))
 	checkAtRest(t, r.file)
 	r.pass(2 * time.Second)
 	r.restart()
-	r.settle()
+	finishStored(t, r)
+}
 
-	_, err = r.Send(t.Context(), "versioned", "finish", object{"id": "not a number"})
+// releasedFile returns a file with the fixture's bytes.
+func releasedFile(t *testing.T) string {
+	data, err := os.ReadFile(fixtureFile)
+	must(t, err)
+	file := storeFile(t)
+	must(t, os.WriteFile(file, data, 0o600))
+	return file
+}
+
+// finishStored runs the fixture's instances to their ends, on an engine that started two seconds after the epoch.
+func finishStored(t *testing.T, r *rig) {
+	r.settle()
+	_, err := r.Send(t.Context(), "versioned", "finish", object{"id": "not a number"})
 	want(t, "the refusal by the old version's schema file", faultName(err), "invalidMessage")
 	for i, s := range storedCases {
 		r.take(s.name, strconv.Itoa(i+1), s.after)

@@ -9,10 +9,15 @@ import (
 	"testing"
 
 	"github.com/segno/segno/server/api"
+	"github.com/segno/segno/store/postgres/pgtest"
 )
 
 func TestAStoreIsCopiedToAFile(t *testing.T) {
 	moveStore(newSite(t, map[string]string{"order.yaml": orderProcess}), "copy.db")
+}
+
+func TestAStoreIsCopiedToPostgreSQL(t *testing.T) {
+	moveStore(newSite(t, map[string]string{"order.yaml": orderProcess}), pgtest.URL(t))
 }
 
 // moveStore starts an order on segno.db, and ends it on a copy.
@@ -34,13 +39,10 @@ func moveStore(s *site, to string) {
 	}
 
 	d = s.serve(".", "--store", to)
-	s.match(s.exits(1, "store", "copy", to, "back.db"), "in use|another engine is using")
+	s.match(s.exits(1, "store", "copy", "segno.db", to), "in use|another engine is using")
 	_, _, err = d.request("POST", "/v1/processes/order/operations/pay", `{"id":1}`, http.Header{})
 	s.check(err)
 	d.completes(id, `"first"`)
-	s.check(d.cmd.Process.Signal(syscall.SIGTERM))
-	s.check(d.cmd.Wait())
-	s.match(s.segno("store", "copy", to, "back.db"), "instances +1$", "messages +2$")
 }
 
 func TestStoreCopyRefusals(t *testing.T) {
@@ -54,6 +56,7 @@ func TestStoreCopyRefusals(t *testing.T) {
 		{2, url + " copy.db", "needs a command"},
 		{2, "copy " + url, "needs two stores"},
 		{1, "copy " + url + " copy.db", "URL"},
+		{1, "copy postgres://ann:hunter2@localhost/flows copy.db", "but not from"},
 		{1, "copy missing.db copy.db", "missing.db: no such file"},
 		{1, "copy empty.db copy.db", "empty.db is empty"},
 		{1, "copy notes.txt copy.db", "not a Segno store"},

@@ -1,0 +1,51 @@
+package durability_test
+
+import (
+	"errors"
+	"testing"
+	"time"
+
+	"github.com/segno/segno"
+	"github.com/segno/segno/store"
+	"github.com/segno/segno/store/postgres"
+	"github.com/segno/segno/store/postgres/pgtest"
+	"github.com/segno/segno/store/storecopy"
+)
+
+func TestStoredInstancesFinishOnACopy(t *testing.T) {
+	t.Parallel()
+	onEachStore(t, func(t *testing.T, fresh func(*testing.T) store.Store) { finishOnACopy(t, fresh(t)) })
+	t.Run("postgres", func(t *testing.T) {
+		to, err := postgres.Open(t.Context(), pgtest.URL(t))
+		must(t, err)
+		t.Cleanup(func() { must(t, to.Close()) })
+		finishOnACopy(t, to)
+	})
+}
+
+// finishOnACopy copies the fixture twice. The first time, it fails at the very last commit.
+func finishOnACopy(t *testing.T, to store.Store) {
+	from := openStore(t, releasedFile(t))
+	r := newRig(t, "")
+	r.config.Store, r.config.SequentialIDs = to, false
+	r.pass(2 * time.Second)
+
+	_, err := storecopy.Copy(t.Context(), from, newFaultyStore(to, func(operation string, nth int) bool { return operation == commit && nth == 3 }))
+	if !errors.Is(err, errInjected) {
+		t.Fatalf("the first copy's error is %v", err)
+	}
+	if engine, err := segno.New(r.config); !errors.Is(err, store.ErrUnfinished) {
+		if err == nil {
+			must(t, engine.Close())
+		}
+		t.Errorf("an engine's error on an unfinished copy is %v", err)
+	}
+
+	totals, err := storecopy.Copy(t.Context(), from, to)
+	must(t, err)
+	want(t, "the instances", totals.Instances, len(storedCases))
+	r.Engine, err = segno.New(r.config)
+	must(t, err)
+	t.Cleanup(func() { must(t, r.Close()); r.Engine = nil })
+	finishStored(t, r)
+}
