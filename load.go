@@ -68,8 +68,35 @@ func (l Loader) Load(file string) (*Process, error) {
 	return dsl.Parse(file, data, l.Options(file))
 }
 
-// Options returns the options with which to compile a process that is written in a file.
+// Options returns the options with which to compile a process that is written in a file, and all that it uses.
 func (l Loader) Options(file string) dsl.Options {
+	o := l.ownOptions(file)
+	o.Library = l.Library()
+	return o
+}
+
+// Library returns a new library, which processes can share in their Options so that what they use is compiled once.
+func (l Loader) Library() *dsl.Library {
+	library := &dsl.Library{ReadFile: l.ReadFile, Options: l.ownOptions}
+	if l.FS == nil {
+		library.Identify = realName
+	}
+	return library
+}
+
+// realName does not follow a link that is the file itself, whose paths start from the folder of the link.
+func realName(file string) string {
+	folder, err := filepath.Abs(filepath.Dir(file))
+	if err == nil {
+		folder, err = filepath.EvalSymlinks(folder)
+	}
+	if err != nil {
+		return file
+	}
+	return filepath.Join(folder, filepath.Base(file))
+}
+
+func (l Loader) ownOptions(file string) dsl.Options {
 	return dsl.Options{Limits: l.Limits, XML: xmltool.Programs{}, ReadFile: func(used string) ([]byte, error) {
 		name := path.Join(path.Dir(filepath.ToSlash(file)), used)
 		data, err := l.ReadFile(name)

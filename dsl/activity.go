@@ -43,7 +43,7 @@ type Link struct {
 	Condition      *expr.Program
 	// After is true for a link made by after. It must be true for its target to run, whatever the other links say.
 	After bool
-	// HeldBy is the outermost isolated or retried scope that the link leaves. Its target sees it once that scope ends.
+	// HeldBy is the outermost isolated, atomic or retried scope that the link leaves. Its target sees it once that scope ends.
 	HeldBy *Activity
 }
 

@@ -7,6 +7,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/segno/segno/dsl/decision"
 	"github.com/segno/segno/dsl/source"
 	"github.com/segno/segno/dsl/xmlfile"
 )
@@ -19,6 +20,8 @@ type Options struct {
 	ReadFile func(path string) ([]byte, error)
 	// XML, if set, is shown each XML Schema and stylesheet. A version that was checked before needs none.
 	XML XMLChecker
+	// Library, if set, reads what stands under uses. A version that was checked before needs none.
+	Library *Library
 }
 
 // Parse checks and compiles a process file. The error is source.Errors, with every mistake in the file.
@@ -31,8 +34,22 @@ func Parse(name string, data []byte, o Options) (*Process, error) {
 }
 
 // Compile checks and compiles the process at root, which is all or part of f.
-// It records mistakes in f, and returns nil if f then has any.
+// It records mistakes in f, those of the files that it uses too, and returns nil if f then has any.
 func Compile(f *source.File, root *source.Node, o Options) *Process {
+	var p *Process
+	if o.Library != nil {
+		p = o.Library.compile(f, root, o)
+	} else {
+		p = compileAlone(f, root, o).process
+	}
+	if f.Err() != nil {
+		return nil
+	}
+	return p
+}
+
+// compileAlone does all that needs no file under uses.
+func compileAlone(f *source.File, root *source.Node, o Options) *compiler {
 	c := &compiler{
 		file:    f,
 		options: o,
@@ -45,18 +62,16 @@ func Compile(f *source.File, root *source.Node, o Options) *Process {
 		if f.Err() == nil {
 			c.errorf(source.Pos{File: f.Name, Line: 1, Col: 1}, "the file is empty: a process needs segno, process and do")
 		}
-		return nil
+		return c
 	}
-	if !c.parse(root) {
-		return nil
+	if decision.Is(root) && root.Get("do") == nil {
+		c.errorf(root.Pos, "this is a decision table, not a process").Suggestion = "list it under uses of a process, which evaluates it with decide"
+	} else if c.parse(root) {
+		c.resolve()
+		c.check()
+		c.process.Version = version(c.process)
 	}
-	c.resolve()
-	c.check()
-	if f.Err() != nil {
-		return nil
-	}
-	c.process.Version = version(c.process)
-	return c.process
+	return c
 }
 
 // compiler is what the passes share. Each pass goes on after a mistake, so that all are reported at once.
@@ -85,6 +100,8 @@ type compiler struct {
 	links     []*writtenLink
 	// linksBroken is true if some link could not be made, so that the order of activities is not fully known.
 	linksBroken bool
+	// usesBroken is true if something under uses is refused, so that it is no news if a process or a table is missing.
+	usesBroken bool
 }
 
 // check applies the rules that need the whole resolved process.
@@ -103,6 +120,8 @@ func (c *compiler) check() {
 	c.checkOperations()
 	c.checkAddressing()
 	c.checkKeys()
+	c.checkAtomicScopes()
+	c.checkMicroflow()
 }
 
 func (c *compiler) errorf(pos source.Pos, format string, args ...any) *source.Error {

@@ -173,7 +173,7 @@ do: [empty]`)
 func TestVariables(t *testing.T) {
 	p := everyKey(t)
 	root := p.Root.Kind.(*dsl.Scope)
-	equal(t, "process", variableNames(root), "input total receipt nothing next order hold quantities payment")
+	equal(t, "process", variableNames(root), "input total receipt nothing next order hold quantities payment booked verdict")
 	equal(t, "receipt has no value", root.Variables[2].Initial == nil, true)
 	equal(t, "null is a value", root.Variables[3].Initial != nil, true)
 	for label, want := range map[string]string{

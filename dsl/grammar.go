@@ -27,7 +27,9 @@ const (
 func (f *form) head() string { return f.keys[0].name }
 
 // isHeaded reports whether f is an activity or a list's entry, whose first key says what it is.
-func isHeaded(f *form) bool { return f.keys[0].need == must && f != processForm && f != retryForm }
+func isHeaded(f *form) bool {
+	return f.keys[0].need == must && f != processForm && f != retryForm && f != escalateForm
+}
 
 func (f *form) key(name string) *key {
 	for i := range f.keys {
@@ -61,8 +63,12 @@ var (
 	catchesKey     = key{"faultHandlers", catches, may, "What to do about a fault. The first match runs."}
 	undoKey        = key{"compensationHandler", activities, may, "How to undo this work once it has completed."}
 	retryKey       = key{"retry", aRetry, may, "When and how often to try again after a fault."}
-	forKey         = key{"for", aDuration, may, "How long from now."}
-	untilKey       = key{"until", aTime, may, "The time, in RFC 3339. One with no zone is in timeZone."}
+	atKey          = key{"at", aValue, may, "The URL to call in place of the binding's, which must allow it."}
+	onFaultKey     = key{"onFault", oneOf(onFaultNames...), may,
+		"suspend stops the instance at a fault that no handler would catch, for an operator to repair. propagate is the default. Inherited."}
+	eventsKey = key{"eventHandlers", events, may, "Messages and alarms that are handled beside the body."}
+	forKey    = key{"for", aDuration, may, "How long from now."}
+	untilKey  = key{"until", aTime, may, "The time, in RFC 3339. One with no zone is in timeZone."}
 
 	// declarationKeys are those that the process and every kind of scope have.
 	declarationKeys = []key{
@@ -72,7 +78,7 @@ var (
 			"For each set, the key of each kind of message: OP, OP.reply, OP.fault, PARTNER.OP or PARTNER.OP.response."},
 		{"messageExchanges", someNames.optional(), may, "Names that pair replies with requests."},
 		catchesKey,
-		{"eventHandlers", events, may, "Messages and alarms that are handled beside the body."},
+		eventsKey,
 		{"exitOnStandardFault", aBoolean, may, "Whether a standard fault of WS-BPEL, joinFailure aside, ends the instance as exit does. Inherited."},
 	}
 
@@ -102,6 +108,7 @@ var processForm = &form{"process", "the process", slices.Concat([]key{
 	{"language", aLanguage, may, "The language of every expression in the file."},
 	{"namespaces", declarations("prefix to URI", typed("string")), may, "Prefixes for XPath, $xml and fault names."},
 	{"imports", someFiles, may, "WSDL 1.1 and XML Schema files, by their paths from the process's folder."},
+	{"uses", someFiles, may, "The files of the processes that it calls and the tables that it decides by, by their paths from its folder."},
 	{"services", declarations("service to its port type", typed("string")), may, "The port types that the process offers by SOAP."},
 	{"constants", declarations("name to value", object{}), may, "Read-only values."},
 	{"timeZone", shape{scalarKinds, "an IANA time zone", typed("string")}, may, "The IANA zone in which days and months are added. UTC by default."},
@@ -111,7 +118,8 @@ var processForm = &form{"process", "the process", slices.Concat([]key{
 	{"undo", shape{scalarKinds, "safe or standard", object{"enum": []any{"safe", "standard"}}}, may,
 		"safe, the default, drops no undo. standard compensates exactly as WS-BPEL does."},
 	{"sharedKeys", aBoolean, may, "Whether several instances may hold one correlation key."},
-	suppressKey, doKey,
+	{"durable", aBoolean, may, "false makes a microflow, which runs in memory, is never stored and may not wait."},
+	onFaultKey, suppressKey, doKey,
 }, declarationKeys)}
 
 var (
@@ -127,7 +135,11 @@ var (
 		{"delay", aDuration, may, "The first wait. 1s by default."},
 		{"factor", aNumber, may, "What each wait is multiplied by. 2 by default."},
 		{"maxDelay", aDuration, may, "The longest wait."},
-		{"on", someNames, may, "The faults to retry. By default unavailable and timeout on an invoke, and all on a scope."},
+		{"on", someNames, may, "The faults to retry. By default unavailable and timeout on an invoke, and all on a scope or a call."},
+	}}
+	escalateForm = &form{"escalate", "the escalate of a task", []key{
+		{"after", aDuration, must, "How long the task may be open before it is escalated."},
+		{"to", somePeople, must, "The people or groups who become candidates too."},
 	}}
 	whenForm  = &form{"when", "a wait or a pick's onAlarm", []key{forKey, untilKey}}
 	alarmForm = &form{"alarm", "the timer of an event handler (onAlarm: {…} in eventHandlers)", []key{
@@ -162,82 +174,7 @@ var (
 	}, eventKeys)}
 )
 
-// activityForm makes the form of an activity from its own key and its options.
-func activityForm(what string, keys ...key) *form {
-	return &form{keys[0].name + "Activity", what, slices.Concat(keys, commonKeys)}
-}
-
-var activityForms = []*form{
-	activityForm("a receive", key{"receive", aName, must, "Waits for a message to this operation."},
-		intoKey, startKey, correlateKey, exchangeKey),
-	activityForm("a reply", key{"reply", aName, must, "Answers the open request to this operation."},
-		key{"with", aValue, may, "The answer, or the data of the fault."},
-		key{"fault", aName, may, "Answers with this fault. The instance goes on."},
-		correlateKey, exchangeKey),
-	activityForm("an invoke", key{"invoke", anEndpoint, must, "Calls PARTNER.OP and waits for the outcome."},
-		key{"with", aValue, may, "The message to send."},
-		key{"at", aValue, may, "The URL to call in place of the binding's, which must allow it."},
-		intoKey,
-		key{"timeout", aDuration, may, "How long each attempt may take. 5m by default."},
-		retryKey, correlateKey,
-		key{"correlateResponse", correlations, may, "The correlation sets whose keys are in the partner's answer."},
-		catchesKey, undoKey),
-	activityForm("an assign", key{"assign", copies, must, "Sets each target to its value, in order, all or nothing."},
-		key{"validated", aBoolean, may, "Whether the variables that it changes must then be valid for their types."}),
-	activityForm("a validate", key{"validate", someNames, must, "Raises invalidVariables unless these variables are valid for their types."}),
-	activityForm("a sequence", key{"sequence", activities, must, "Runs activities in order."}),
-	activityForm("a flow", key{"flow", activities, must, "Runs activities concurrently."},
-		key{"links", someNames.optional(), may, "The links that order activities inside this flow."}),
-	activityForm("a switch", key{"switch", switchCases, must, "Runs the first case that is true."}),
-	activityForm("a while", key{"while", aCondition, must, "Repeats do while the condition is true, testing before each round."}, doKey),
-	activityForm("a repeatUntil", key{"repeatUntil", aCondition, must, "Repeats do until the condition is true, testing after each round."}, doKey),
-	activityForm("a forEach", slices.Concat([]key{
-		{"forEach", aName, must, "Runs do with this variable set to each item or number."},
-		{"in", aList, may, "The list of items."},
-		{"from", aNumber, may, "The first number."},
-		{"to", aNumber, may, "The last number, inclusive."},
-		{"parallel", aLimit, may, "true to run all iterations at once, or how many may run at once."},
-		{"collect", aValue, may, "A value that is computed as each iteration completes."},
-		{"into", aName, may, "The variable that gets the list of collected values, in item order."},
-		{"completeAfter", aNumber, may, "Ends the loop once this many iterations have completed."},
-		{"successfulOnly", aBoolean, may, "Whether completeAfter counts only iterations without a fault."},
-		{"do", activities, may, "The activities of one iteration. Only a loop with collect can go without."},
-	}, scopeKeys)...),
-	activityForm("a pick", key{"pick", pickArms, must, "Waits for one of several messages or alarms, and runs its arm."}, startKey),
-	activityForm("a wait", key{"wait", aMoment, must, "Waits for a duration, or until a time."}),
-	activityForm("a scope", slices.Concat(
-		[]key{{"scope", aName.optional(), must, "Runs do with variables and handlers of its own. The name may be left empty."}, doKey},
-		scopeKeys,
-		[]key{
-			{"timeout", aDuration, may, "Raises timeout inside the scope after this long."},
-			retryKey,
-			{"final", aBoolean, may, "Whether what the scope did stands, and is never compensated."},
-		})...),
-	activityForm("a throw", key{"throw", aName, must, "Raises this fault."},
-		key{"with", aValue, may, "The data of the fault."},
-		key{"message", aValue, may, "The fault's text for people."}),
-	activityForm("a rethrow", key{"rethrow", nothing, must, "In a fault handler, raises the original fault again."}),
-	activityForm("a compensate", key{"compensate", aName.optional(), must, "In a handler, undoes all completed inner scopes, or the named one."}),
-	activityForm("an exit", key{"exit", nothing, must, "Ends the instance at once. No handler runs."}),
-	activityForm("an empty", key{"empty", nothing, must, "Does nothing."}),
-	activityForm("a log", key{"log", aValue, must, "Writes a line in the history."}),
-	activityForm("an opaque", key{"opaque", someText.optional(), must, "Marks a part that is still to be written, which check points out."}),
-}
-
-// bareWords are the activities that may stand without a colon.
-var bareWords = []string{"empty", "exit", "rethrow", "compensate"}
-
 var allForms = slices.Concat([]*form{processForm}, activityForms, []*form{
-	operationForm, retryForm, whenForm, alarmForm, caseForm, otherwiseForm,
+	operationForm, retryForm, escalateForm, whenForm, alarmForm, caseForm, otherwiseForm,
 	onMessageForm, onAlarmForm, catchForm, catchAllForm, onEventForm, onAlarmEventForm,
 })
-
-// unsupportedKeys are the keys of the business extensions, by the id of the form in which they stand.
-var unsupportedKeys = map[string][]string{
-	"process":        {"uses", "durable", "onFault"},
-	"flowActivity":   {"join"},
-	"scopeActivity":  {"atomic", "onFault"},
-	"invokeActivity": {"onFault"},
-}
-
-var unsupportedActivities = []string{"send", "call", "task", "decide", "milestone"}

@@ -20,6 +20,7 @@ func (c *compiler) parse(root *source.Node) bool {
 	p := c.process
 	p.Name = c.name(f.get("process"), "the process")
 	p.Description = description(f)
+	p.Microflow = f.get("durable") != nil && !f.isTrue("durable")
 	p.Root = &Activity{Pos: f.pos("process"), Name: p.Name, Description: p.Description, Label: label("process", p.Name), Implicit: true}
 	p.Root.Kind = c.scope(ProcessScope, c.body(f, "do"), f)
 	c.written[p.Root] = f
@@ -89,9 +90,16 @@ func (c *compiler) activity(f *fields) *Activity {
 		a.Kind = &Reply{}
 	case "invoke":
 		a.Kind = &Invoke{}
-		if f.has("faultHandlers") || f.has("compensationHandler") {
-			return c.invokeScope(a, f)
-		}
+	case "send":
+		a.Kind = &Send{}
+	case "call":
+		a.Kind = &Call{Peer: c.word(f, "autonomy", "child", "peer") == 1, Detach: f.isTrue("detach")}
+	case "task":
+		a.Kind = &Task{}
+	case "decide":
+		a.Kind = &Decide{}
+	case "milestone":
+		a.Kind = &Milestone{}
 	case "assign":
 		a.Kind = &Assign{}
 	case "validate":
@@ -100,7 +108,7 @@ func (c *compiler) activity(f *fields) *Activity {
 		a.Kind = &Sequence{Steps: c.activities(f.head())}
 	case "flow":
 		c.needsEntry(f, "activity")
-		a.Kind = &Flow{Branches: c.activities(f.head())}
+		a.Kind = &Flow{Branches: c.activities(f.head()), Join: FlowJoin(c.word(f, "join", joinNames...))}
 	case "switch":
 		c.needsEntry(f, "case with when and do")
 		a.Kind = c.switchOf(f)
@@ -136,7 +144,19 @@ func (c *compiler) activity(f *fields) *Activity {
 		a.Kind = &Empty{}
 		c.errorf(f.at, "this activity is opaque: it is still to be written").Suggestion = "put the activities that belong here in its place, or empty"
 	}
+	if needsScope(a, f) {
+		return c.invokeScope(a, f)
+	}
 	return a
+}
+
+// needsScope reports whether a is to be the body of an InvokeScope.
+func needsScope(a *Activity, f *fields) bool {
+	switch a.Kind.(type) {
+	case *Invoke, *Call, *Task:
+		return isChildCall(a) || f.has("faultHandlers") || f.has("compensationHandler") || f.has("eventHandlers")
+	}
+	return false
 }
 
 func (c *compiler) needsEntry(f *fields, what string) {

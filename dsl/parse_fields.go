@@ -136,6 +136,23 @@ func (c *compiler) shaped(e source.Entry, k *key, f *form) *source.Node {
 	return nil
 }
 
+// word returns the index of the choice that stands under key. The first is the default.
+func (c *compiler) word(f *fields, key string, choices ...string) int {
+	n := f.get(key)
+	if n == nil {
+		return 0
+	}
+	i := slices.Index(choices, n.Text)
+	if i < 0 {
+		e := c.errorf(n.Pos, "%s must be %s, not %s", key, list(choices, "or"), describe(n))
+		if near, ok := source.Nearest(n.Text, choices); ok {
+			e.Suggestion = "write " + near
+			return slices.Index(choices, near)
+		}
+	}
+	return max(i, 0)
+}
+
 // describe says what a node is, for an error that wanted something else.
 func describe(n *source.Node) string {
 	switch n.Kind {

@@ -2,7 +2,7 @@ package dsl
 
 // scope returns a scope with the handlers that f has. A nil f gives it none.
 func (c *compiler) scope(role Role, body *Activity, f *fields) *Scope {
-	s := &Scope{Role: role, Body: body, Slots: map[string]int{}, Isolated: f.isTrue("isolated"), Final: f.isTrue("final")}
+	s := &Scope{Role: role, Body: body, Slots: map[string]int{}, Isolated: f.isTrue("isolated"), Final: f.isTrue("final"), Atomic: f.isTrue("atomic")}
 	for _, item := range itemsOf(f.get("faultHandlers")) {
 		e := c.entry(item, "a fault handler", catchForm, catchAllForm)
 		if e == nil {

@@ -19,6 +19,7 @@ var synonyms = map[string][]string{
 	"retries": {"retry", "attempts"}, "maxAttempts": {"attempts"}, "backoff": {"factor"}, "every": {"repeatEvery"},
 	"undo": {"compensationHandler"}, "compensation": {"compensationHandler"}, "onError": {"faultHandlers"},
 	"correlations": {"correlate"}, "dependsOn": {"after"}, "needs": {"after"},
+	"subprocess": {"call"}, "humanTask": {"task"}, "userTask": {"task"}, "decision": {"decide"}, "assignee": {"candidates"}, "async": {"detach"},
 }
 
 // twins are keys that mean the same in a pick and in eventHandlers.
@@ -61,10 +62,6 @@ func homes(name string) []string {
 // strayKey reports a key that its form does not have, and returns the key that was probably meant, or nil.
 func (c *compiler) strayKey(n *source.Node, in *fields) *key {
 	f, word := in.form, shorten(n.Text)
-	if slices.Contains(unsupportedKeys[f.id], word) {
-		c.unsupported(n)
-		return nil
-	}
 	name, ok := meant(word, f.names())
 	places := homes(word)
 	var message string
@@ -105,15 +102,8 @@ func advice(word string, f *form) string {
 	return "the keys here are " + list(f.names(), "and")
 }
 
-func (c *compiler) unsupported(key *source.Node) {
-	c.errorf(key.Pos, "%q is a business extension, which is not supported by this version of Segno", key.Text)
-}
-
 // intendedForm returns the form whose first key is misspelt in n, or nil.
 func intendedForm(n *source.Node, forms []*form) *form {
-	if slices.ContainsFunc(n.Entries, isUnsupportedActivity) {
-		return nil
-	}
 	names := heads(forms)
 	for i, e := range n.Entries {
 		word := e.Key.Text
@@ -129,16 +119,8 @@ func intendedForm(n *source.Node, forms []*form) *form {
 	return nil
 }
 
-func isUnsupportedActivity(e source.Entry) bool {
-	return slices.Contains(unsupportedActivities, e.Key.Text)
-}
-
 // formless reports a map that has none of the keys that would say what it is.
 func (c *compiler) formless(n *source.Node, what string, forms []*form) {
-	if i := slices.IndexFunc(n.Entries, isUnsupportedActivity); i >= 0 && forms[0] == activityForms[0] {
-		c.unsupported(n.Entries[i].Key)
-		return
-	}
 	needs := fmt.Sprintf("%s needs exactly one of the keys %s", what, list(heads(forms), "or"))
 	for _, e := range n.Entries {
 		word := shorten(e.Key.Text)

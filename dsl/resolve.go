@@ -14,6 +14,7 @@ type resolver struct {
 	*compiler
 	// context is what all expressions share. Each adds the view that it has.
 	context *expr.Context
+	schemas *schemaReader
 
 	variables    chain[*declaration]
 	visibleSets  chain[*writtenSet]
@@ -25,8 +26,8 @@ type resolver struct {
 	setsNamed map[string]int
 	setIDs    map[string]bool
 
-	// faultWritten is true if anything may write a variable named fault.
-	faultWritten bool
+	// faultWritten and taskWritten are true if anything may write a variable of that name.
+	faultWritten, taskWritten bool
 
 	// importsBroken is true if a file could not be read, so that it is no news if a definition is missing.
 	importsBroken bool
@@ -46,7 +47,7 @@ type resolver struct {
 
 func (c *compiler) resolve() {
 	r := &resolver{
-		compiler: c, setsNamed: map[string]int{}, setIDs: map[string]bool{},
+		compiler: c, schemas: newSchemaReader(c), setsNamed: map[string]int{}, setIDs: map[string]bool{},
 		firstDeclared: map[string]source.Pos{}, noted: map[*source.Error]bool{},
 		sheetErrors: map[string]error{}, transformsAtStart: map[*Scope]source.Pos{}, elements: map[wsdl.QName]*expr.Type{},
 	}
@@ -54,7 +55,7 @@ func (c *compiler) resolve() {
 	c.inbounds = map[*Inbound]*fields{}
 	r.settings(c.written[c.process.Root])
 	r.nameActivities()
-	r.faultWritten = r.mayWrite("fault")
+	r.faultWritten, r.taskWritten = r.mayWrite("fault"), r.mayWrite("task")
 	r.activity(c.process.Root)
 	for _, partner := range c.process.Partners {
 		slices.Sort(partner.Operations)

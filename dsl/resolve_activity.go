@@ -17,6 +17,7 @@ func (r *resolver) activity(a *Activity) {
 	} else if a.Parent != nil {
 		a.SuppressJoinFailure = a.Parent.SuppressJoinFailure
 	}
+	a.SuspendOnFault = r.suspendsOnFault(a, f)
 	if !isWrapped(a) {
 		r.linkEnds(a, f)
 	}
@@ -33,6 +34,16 @@ func (r *resolver) activity(a *Activity) {
 		r.reply(k, f)
 	case *Invoke:
 		r.invoke(k, f)
+	case *Send:
+		r.send(k, f)
+	case *Call:
+		r.call(k, f)
+	case *Task:
+		r.task(k, f)
+	case *Decide:
+		k.Decision, k.With, k.Into = r.name(f.head(), "a decision table"), r.value(f.get("with")), intoName(f)
+	case *Milestone:
+		k.Name, k.With = r.name(f.head(), "a milestone"), r.value(f.get("with"))
 	case *Assign:
 		r.assign(k, f)
 	case *Validate:
@@ -67,18 +78,22 @@ func (r *resolver) activity(a *Activity) {
 }
 
 func (r *resolver) invoke(k *Invoke, f *fields) {
-	k.Partner, k.Operation = r.endpoint(f.head())
-	k.Signature = r.invoked(k, f)
+	k.Partner, k.Operation = r.endpoint(f)
+	k.Signature = r.invoked(k.Partner, k.Operation, f)
 	k.With, k.Into = r.value(f.get("with")), intoName(f)
-	k.At = r.literal(f.get("at"), "at", "a URL that starts with http:// or https://", func(v expr.Value) bool {
-		text, _ := v.(string)
-		return isHTTPURL(text)
-	}).AsURL()
+	k.At = r.address(f.get("at"))
 	k.Timeout = cmp.Or(r.duration(f.get("timeout"), "timeout"), defaultTimeout)
 	k.Retry = r.retry(f, []string{expr.Unavailable, expr.Timeout})
 	kind := messageKind(k.Partner, k.Operation)
 	k.Correlations = r.correlations(f.get("correlate"), kind, Join, false)
 	k.ResponseCorrelations = r.correlations(f.get("correlateResponse"), messageKind(kind, "response"), Join, false)
+}
+
+func (r *resolver) address(n *source.Node) *expr.Template {
+	return r.literal(n, "at", "a URL that starts with http:// or https://", func(v expr.Value) bool {
+		text, _ := v.(string)
+		return isHTTPURL(text)
+	}).AsURL()
 }
 
 func (r *resolver) forEach(k *ForEach, f *fields) {

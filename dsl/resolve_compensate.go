@@ -60,7 +60,7 @@ func (r *resolver) innerScopes(a *Activity, found *chain[*Activity]) {
 }
 
 func (r *resolver) notInner(n *source.Node, owner *Activity, choices []string) {
-	const rule = "compensate takes the name of a scope, a forEach or an invoke with handlers that is directly inside the scope whose handler it is in"
+	const rule = "compensate takes the name of a scope, a forEach, a child call or an activity with handlers that is directly inside the scope whose handler it is in"
 	others := r.namedInside(owner, n.Text)
 	if len(others) == 0 {
 		others = r.named[n.Text]
@@ -73,8 +73,8 @@ func (r *resolver) notInner(n *source.Node, owner *Activity, choices []string) {
 	why := "is not an immediately enclosed inner scope"
 	switch other.Kind.(type) {
 	case *Scope, *ForEach:
-	case *Invoke:
-		why = "is an invoke with no compensationHandler, so there is nothing to undo"
+	case *Invoke, *Call, *Task:
+		why = "is " + r.written[other].form.what + " with no compensationHandler, so there is nothing to undo"
 	default:
 		why = fmt.Sprintf("is %s, not a scope", r.written[other].form.what)
 	}

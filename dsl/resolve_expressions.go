@@ -124,7 +124,8 @@ func (r *resolver) noteUnknown(names []string, rule string) {
 // suppliedPlaces says where the variables that nobody declares can be read.
 var suppliedPlaces = map[string]string{
 	"fault":   "fault exists only in a fault handler (faultHandlers)",
-	"request": "request exists only in the compensationHandler of an invoke",
+	"request": "request exists only in the compensationHandler of an invoke, a call or a task",
+	"task":    "task exists only in the handlers of a task",
 	"message": "message exists only in correlation keys and in an operation's id and when: elsewhere, receive it with into",
 }
 
@@ -132,7 +133,7 @@ var suppliedPlaces = map[string]string{
 func (r *resolver) explainUnknown() {
 	for _, use := range r.unknownUses {
 		why := use.rule
-		if why == "" {
+		if why == "" && (use.name != "task" || !r.taskWritten) {
 			why = suppliedPlaces[use.name]
 		}
 		if pos, ok := r.firstDeclared[use.name]; ok && why == "" {

@@ -169,7 +169,7 @@ func (r *resolver) finishLinks() {
 	for _, link := range r.links {
 		for a := link.Source; a != link.Flow; a = a.Parent {
 			a.Exits = append(a.Exits, link.Link)
-			if s, ok := a.Kind.(*Scope); ok && (s.Isolated || s.Retry != nil) && a != link.Source && !r.contains(a, link.Target) {
+			if s, ok := a.Kind.(*Scope); ok && (s.Isolated || s.Atomic || s.Retry != nil) && a != link.Source && !r.contains(a, link.Target) {
 				link.HeldBy = a
 			}
 		}

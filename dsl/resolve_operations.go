@@ -12,7 +12,6 @@ var defaultHold = expr.Duration{Clock: 24 * time.Hour}
 func (r *resolver) operations(n *source.Node) {
 	r.process.Operations = map[string]*Operation{}
 	r.declared = map[*Operation]*fields{}
-	schemas := newSchemaReader(r.compiler)
 	for _, e := range entriesOf(n) {
 		op := r.operation(e.Key)
 		r.declared[op] = nil
@@ -28,7 +27,7 @@ func (r *resolver) operations(n *source.Node) {
 		r.declared[op] = f
 		op.Request = f.isTrue("reply")
 		op.ID, op.When = r.program(f.get("id"), r.messageView()), r.program(f.get("when"), r.messageView())
-		op.Schema = schemas.read(f.get("schema"))
+		op.Schema = r.schemas.read(f.get("schema"))
 		op.HoldsRequests = f.has("hold")
 		r.hold(op, f.get("hold"))
 	}

@@ -79,7 +79,7 @@ func (r *schemaReader) read(n *source.Node) *Schema {
 	if n == nil {
 		return nil
 	}
-	if n.Kind == source.Text && strings.EqualFold(path.Ext(n.Text), ".xsd") {
+	if isXSD(n) {
 		return r.readXSD(n)
 	}
 	compiled, err := r.compile(n)
@@ -95,6 +95,10 @@ func (r *schemaReader) read(n *source.Node) *Schema {
 	}
 	r.errorf(n.Pos, "the schema cannot be used: %s", strings.NewReplacer(r.inlineURL(), "", schemaURL("")+"/", "").Replace(err.Error()))
 	return nil
+}
+
+func isXSD(n *source.Node) bool {
+	return n != nil && n.Kind == source.Text && strings.EqualFold(path.Ext(n.Text), ".xsd")
 }
 
 func (r *schemaReader) compile(n *source.Node) (*jsonschema.Schema, error) {

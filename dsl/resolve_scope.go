@@ -12,6 +12,9 @@ func (r *resolver) scope(a *Activity, s *Scope) {
 	defer r.exchanges.open()()
 
 	r.supply(a, s)
+	if handlesTask(a) {
+		r.supplyTask(a, s)
+	}
 	if s.Role == EventScope {
 		r.eventInto(s, own)
 	}

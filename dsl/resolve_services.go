@@ -50,19 +50,19 @@ func (r *resolver) notInPortType(pos source.Pos, name string, portType *wsdl.Por
 }
 
 // invoked returns the signature of a partner's operation.
-func (r *resolver) invoked(k *Invoke, f *fields) Signature {
-	partner := r.process.Partners[k.Partner]
+func (r *resolver) invoked(name, operation string, f *fields) Signature {
+	partner := r.process.Partners[name]
 	if partner == nil || partner.PortType == nil {
 		return Signature{}
 	}
-	op := partner.PortType.Operation(k.Operation)
+	op := partner.PortType.Operation(operation)
 	if op == nil {
-		r.notInPortType(f.head().Pos, k.Operation, partner.PortType)
+		r.notInPortType(f.head().Pos, operation, partner.PortType)
 		return Signature{}
 	}
 	for _, key := range []string{"into", "correlateResponse"} {
 		if op.Output == nil && f.has(key) {
-			r.errorf(f.pos(key), "%s needs an answer, but %s.%s is one-way by its port type", key, k.Partner, k.Operation)
+			r.errorf(f.pos(key), "%s needs an answer, but %s.%s is one-way by its port type", key, name, operation)
 		}
 	}
 	if _, known := partner.Signatures[op.Name]; !known {

@@ -22,6 +22,7 @@ func (r *resolver) settings(f *fields) {
 	}
 	r.process.StandardUndo, r.process.SharedKeys = r.standardUndo(f.get("undo")), f.isTrue("sharedKeys")
 	r.imports(f.get("imports"))
+	r.uses(f.get("uses"))
 	r.services(f.get("services"))
 	if f.has("imports") {
 		r.context.Imported = &expr.Imported{Services: r.serviceNames, Fault: r.process.checkedFaultName}
@@ -156,7 +157,8 @@ func (r *resolver) partners(n *source.Node) {
 }
 
 // endpoint resolves PARTNER.OP, and returns "" for both if it cannot.
-func (r *resolver) endpoint(n *source.Node) (partner, operation string) {
+func (r *resolver) endpoint(f *fields) (partner, operation string) {
+	n := f.head()
 	name := r.name(n, "a partner and its operation")
 	if name == "" {
 		return "", ""
@@ -165,7 +167,7 @@ func (r *resolver) endpoint(n *source.Node) (partner, operation string) {
 	p := r.process.Partners[partner]
 	switch {
 	case partner == "" || operation == "":
-		r.errorf(n.Pos, "invoke must be PARTNER.OP, a partner, a dot and an operation, not %q", shorten(name))
+		r.errorf(n.Pos, "%s must be PARTNER.OP, a partner, a dot and an operation, not %q", f.form.head(), shorten(name))
 	case p == nil:
 		r.unknown(n.Pos, "partner", partner, "a partner must be declared under partners", r.partnerNames)
 	default:

@@ -24,7 +24,7 @@ type origin uint8
 const (
 	underVariables origin = iota
 	byInto
-	// supplied is input, fault, request or the variable of a forEach.
+	// supplied is input, fault, request, task or the variable of a forEach.
 	supplied
 	// answer is the copy of an invoke's into that its compensation handler has.
 	answer
@@ -96,7 +96,7 @@ func (r *resolver) supply(a *Activity, s *Scope) {
 		switch name := intoName(invoke); name {
 		case "":
 		case "request":
-			r.errorf(invoke.pos("into"), "into: request would hide request, which in this invoke's compensationHandler is what the call sent").
+			r.errorf(invoke.pos("into"), "into: request would hide request, which in this %s's compensationHandler is what the call sent", invoke.form.head()).
 				Suggestion = "give the answer another name"
 		default:
 			r.declare(s, &Variable{Name: name, Pos: invoke.pos("into"), Type: r.typeOfVariable(name)}, answer)
@@ -230,14 +230,17 @@ func (r *resolver) typeOfVariable(name string) *expr.Type {
 	return nil
 }
 
-// fixedKeys returns the keys of instance, of a handler's fault and of a message, and nil for any other variable.
+// fixedKeys returns the keys of instance, of a handler's fault and task, and of a message, and nil for any other variable.
 func (r *resolver) fixedKeys(name string) []string {
 	switch d := r.variables.lookup(name); {
 	case d == nil:
 	case d.origin == builtIn:
 		return []string{"id"}
-	case d.origin == supplied && d.scope.Role == FaultScope && !r.faultWritten:
+	case d.origin != supplied || d.scope.Role == IterationScope:
+	case name == "fault" && !r.faultWritten:
 		return []string{"name", "message", "data"}
+	case name == "task" && !r.taskWritten:
+		return []string{"id", "url"}
 	}
 	return r.typeOfVariable(name).PartNames()
 }

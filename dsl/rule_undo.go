@@ -9,7 +9,7 @@ func (c *compiler) checkUndo() {
 	for a := range ofKind[*Compensate](c.process) {
 		compensates[handlerOf(a)] = true
 	}
-	// undo has, by ID, the first compensation handler in each activity that a scope around it could run.
+	// undo has, by ID, the first compensation handler or child call in each activity that a scope around it could run.
 	undo := make([]*Activity, len(c.process.Activities))
 	for _, a := range slices.Backward(c.process.Activities[1:]) {
 		if s, ok := a.Kind.(*Scope); ok {
@@ -18,6 +18,8 @@ func (c *compiler) checkUndo() {
 			}
 			if s.Compensation != nil {
 				undo[a.ID] = s.Compensation
+			} else if isChildCall(s.Body) {
+				undo[a.ID] = s.Body
 			}
 		}
 		if undo[a.ID] != nil {
@@ -33,10 +35,14 @@ func (c *compiler) checkUndo() {
 		if undo[s.Body.ID] == nil || c.lost.words["compensate"] {
 			continue
 		}
+		what := "compensationHandler"
+		if isChildCall(undo[s.Body.ID]) {
+			what = "child process that is called"
+		}
 		for _, catch := range s.Catches {
 			if f := c.written[catch.Do]; !compensates[catch.Do] && !catch.Keep && !f.isRefused("keep") {
-				c.errorf(f.at, "this fault handler has no compensate, so the compensationHandler on line %d would never undo its work: "+
-					"add compensate, or say keep: true beside %s", undo[s.Body.ID].Pos.Line, f.form.head())
+				c.errorf(f.at, "this fault handler has no compensate, so the %s on line %d would never undo its work: "+
+					"add compensate, or say keep: true beside %s", what, undo[s.Body.ID].Pos.Line, f.form.head())
 			}
 		}
 	}

@@ -74,6 +74,10 @@ var (
 		[]source.Kind{source.Map, source.Bool, source.Text}, "a JSON Schema or the path of one or of an XSD", typed("object", "boolean", "string"),
 	}
 
+	aJSONSchema  = shape{aSchema.kinds, "a JSON Schema or the path of one", aSchema.schema}
+	somePeople   = shape{with(scalarKinds, source.List), "the name of a person or a group, or a list of names", anyOf(typed("string"), typed("array"))}
+	anEscalation = shape{mapKind, "a map, such as {after: 2d, to: managers}", ref("escalate")}
+
 	aType = shape{
 		[]source.Kind{source.Text, source.Map}, "a type, such as xsd:int, {message: NAME} or {element: NAME}",
 		anyOf(typed("string"), object{
@@ -101,6 +105,10 @@ var (
 		anyOf(oneOrMore, mapOf(object{"enum": modeNames})),
 	}
 )
+
+func oneOf(words ...string) shape {
+	return shape{scalarKinds, list(words, "or"), object{"enum": words}}
+}
 
 func moment(definition string) shape {
 	return shape{with(scalarKinds, source.Map), "a duration, {for: duration} or {until: time}", anyOf(typed("string"), ref(definition))}

@@ -81,10 +81,23 @@ func hasRole(a *Activity, roles ...Role) bool {
 	return ok && slices.Contains(roles, s.Role)
 }
 
-// isWrapped reports whether a is an invoke whose name and links belong to the scope around it.
+// isWrapped reports whether a is an invoke, a call or a task whose name and links belong to the scope around it.
 func isWrapped(a *Activity) bool {
-	_, isInvoke := a.Kind.(*Invoke)
-	return isInvoke && hasRole(a.Parent, InvokeScope)
+	return a.Parent != nil && hasRole(a.Parent, InvokeScope) && a.Parent.Kind.(*Scope).Body == a
+}
+
+func isChildCall(a *Activity) bool {
+	call, ok := a.Kind.(*Call)
+	return ok && !call.Peer
+}
+
+// handlesTask reports whether a, which is a scope, is a handler of a task.
+func handlesTask(a *Activity) bool {
+	if a.Parent == nil || !hasRole(a.Parent, InvokeScope) {
+		return false
+	}
+	_, ok := a.Parent.Kind.(*Scope).Body.Kind.(*Task)
+	return ok
 }
 
 // enclosing returns the nearest scope around a that has one of the roles, or nil.

@@ -103,6 +103,17 @@ func (f *File) Errorf(pos Pos, format string, args ...any) *Error {
 	return e
 }
 
+// Include records errors that were found in a file which this one needs, as they are.
+func (f *File) Include(errs Errors) {
+	for _, e := range errs {
+		f.reports++
+		if m := (mistake{e.Pos, e.Message}); !f.recorded[m] && !f.full() {
+			f.recorded[m] = true
+			f.errors = append(f.errors, e)
+		}
+	}
+}
+
 // Reports counts the calls of Errorf, those left out of Err as repeats or consequences too. If it has not
 // grown while a part of the file was checked, that part is sound.
 func (f *File) Reports() int { return f.reports }

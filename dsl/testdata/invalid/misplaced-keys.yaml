@@ -3,7 +3,7 @@ process: misplaced-keys
 partners: {p: }
 do:
   - receive: a
-    timeout: 1h   # error: an invoke or a scope
+    timeout: 1h   # error: an invoke, a send, a call, a task or a scope
     correlateResponse: id   # error: an invoke
   - invoke: p.x
     terminationHandler: [empty]   # error: a scope

@@ -6,12 +6,12 @@ namespaces:
   "a:b": urn:a   # error: prefix
   po:   # error: URI
 partner: {p: , a.b: }   # error: did you mean "partners" && cannot have a dot
-compensationHandler: [empty]   # error: an invoke, a forEach, a scope
+compensationHandler: [empty]   # error: an invoke, a call, a task, a forEach, a scope
 terminationHandler: [empty]   # error: a scope
 timeout: 1h   # error: a scope
 colour: red   # error: whose keys are
-durable: false   # error: not supported by this version
-uses: [other.yaml]   # error: not supported by this version
+durable: never   # error: must be a boolean
+uses: {other: other.yaml}   # error: a path or a list of paths
 do:
   - invoke: p.x
   - invoke: a.b.x

@@ -9,6 +9,9 @@ constants:
   days: 2
 timeZone: UTC
 undo: safe
+uses: [used/leg.yaml, used/approval.yaml]
+durable: true
+onFault: propagate
 sharedKeys: false
 exitOnStandardFault: false
 suppressJoinFailure: false
@@ -109,3 +112,33 @@ do:
     compensationHandler: [compensate]
     terminationHandler: [compensate: ]
     do: [{invoke: billing.book, into: receipt}]
+  - {flow: [empty, wait: 1s], join: race}
+  - scope: batch
+    atomic: true
+    onFault: suspend
+    do:
+      - {send: stock.reserve, with: 1, at: "https://example.org/stock", timeout: 1s, correlate: byOrder}
+      - {milestone: sent, with: {total: "${total}"}}
+      - {decide: approval, with: "${total}", into: approver}
+      - {call: leg, autonomy: peer, detach: true, into: started}
+  - call: leg
+    with: ${total}
+    into: booked
+    autonomy: child
+    timeout: 1h
+    retry: {attempts: 2}
+    onFault: suspend
+    faultHandlers: [catchAll: [empty]]
+    compensationHandler: [log: ["${request}", "${booked}"]]
+  - task: approve
+    with: ${total}
+    into: verdict
+    candidates: [ann, "${receipt.owner}"]
+    exclude: bob
+    escalate: {after: 2d, to: managers}
+    schema: {type: object, required: [approved]}
+    timeout: 5d
+    onFault: suspend
+    eventHandlers: [{onAlarm: {repeatEvery: 1d}, do: [log: "${task.url}"]}]
+    faultHandlers: [{catch: timeout, do: [log: "${task.id}"]}]
+    compensationHandler: [log: ["${task.id}", "${verdict.by}"]]
