@@ -135,6 +135,12 @@ func extend[T any](column *any, value T) {
 	*column = append(values, value)
 }
 
+// located returns the end of a statement that changes the rows r of a table, which the transaction has locked, for the
+// rows u of its input. A plain join, if it was planned while the table was empty, could read the whole table each time.
+func located(name, input, match string) string {
+	return input + `, lateral (select ctid as place from ` + name + ` where ` + match + ` limit 1) found where r.ctid = found.place`
+}
+
 // write queues a statement with the rows, if there are any, and forgets them.
 func (t *table) write(s *session, sql string) {
 	if t.columns != nil {

@@ -182,13 +182,14 @@ func (t *tx) writeInstances() {
 	t.changedInstances = nil
 	s := &t.session
 	added.write(s, `insert into instances (`+instanceColumns+`, revision, owner, appendices, state) select * from `+unnestInstances)
-	updated.write(s, `update instances i set wake_order = u.wake_order, whole_bytes = u.whole_bytes, appended_bytes = u.appended_bytes,
+	updated.write(s, `update instances r set wake_order = u.wake_order, whole_bytes = u.whole_bytes, appended_bytes = u.appended_bytes,
 		entries = u.entries, unreadable = u.unreadable, owes = u.owes, status = u.status, started = u.started, ended = u.ended, wake = u.wake,
 		reason = u.reason, trace = u.trace, calling = u.calling, revision = u.revision, owner = u.owner, appendices = u.appendices,
-		state = coalesce(u.state, i.state) from `+unnestInstances+` where i.id = u.id`)
+		state = coalesce(u.state, r.state) from `+located("instances", unnestInstances, "id = u.id"))
 	superseded.write(s, `delete from appendices where instance = any($1)`)
 	appended.write(s, `insert into appendices select * from unnest($1::int8[], $2::int8[], $3::bytea[])`)
-	withdrawn.write(s, `delete from offers o using unnest($1::bytea[], $2::int8[]) u (partner, instance) where o.partner = u.partner and o.instance = u.instance`)
+	withdrawn.write(s, `delete from offers r using `+
+		located("offers", "unnest($1::bytea[], $2::int8[]) u (partner, instance)", "partner = u.partner and instance = u.instance"))
 	offered.write(s, `insert into offers select * from unnest($1::bytea[], $2::int8[], $3::bytea[])`)
 	t.writeHistory()
 }

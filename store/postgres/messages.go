@@ -196,10 +196,10 @@ func (t *tx) writeMessages() {
 	t.changedMessages = nil
 	s := &t.session
 	added.write(s, `insert into messages (`+messageColumns+`) select * from `+unnestMessages)
-	updated.write(s, `update messages m set instance = u.instance, original = u.original, request = u.request, fate = u.fate, arrived = u.arrived,
+	updated.write(s, `update messages r set instance = u.instance, original = u.original, request = u.request, fate = u.fate, arrived = u.arrived,
 		since = u.since, expires = u.expires, trace = u.trace, address = u.address, keying = u.keying, keys = u.keys, outcome = u.outcome
-		from `+unnestMessages+` where m.id = u.id`)
-	taken.write(s, `delete from held h using unnest($1::bytea[], $2::int8[]) u (name, message) where h.name = u.name and h.message = u.message`)
+		from `+located("messages", unnestMessages, "id = u.id"))
+	taken.write(s, `delete from held r using `+located("held", "unnest($1::bytea[], $2::int8[]) u (name, message)", "name = u.name and message = u.message"))
 	held.write(s, `insert into held select * from unnest($1::bytea[], $2::int8[], $3::bytea[])`)
 	identities.write(s, `insert into identities select * from unnest($1::bytea[], $2::int8[])`)
 }

@@ -137,9 +137,9 @@ func (n *node) begin(ctx context.Context, needs []store.Need) (*sharedTx, error)
 func (n *node) Concluded(ctx context.Context, instances []int64, status string, messages []int64) (news store.News, err error) {
 	err = n.view(ctx, func(r *reader) error {
 		r.each(appendTo(&news.Instances, itself), `select u from unnest($1::int8[]) u
-			where not exists (select from instances where id = u and ended is null and status <> $2)`, instances, []byte(status))
+			where coalesce((select ended is not null or status = $2 from instances where id = u), true)`, instances, []byte(status))
 		r.each(appendTo(&news.Messages, itself), `select u from unnest($1::int8[]) u
-			where not exists (select from messages where id = u and outcome is null)`, messages)
+			where coalesce((select outcome is not null from messages where id = u), true)`, messages)
 		return r.send()
 	})
 	return news, err

@@ -103,7 +103,7 @@ func (t *sharedTx) TakeNudges() (nudges []store.Nudge, more bool, err error) {
 	t.each(appendTo(&nudges, func(n *store.Nudge) []any { return []any{&n.Instance, &n.Abandoned, &n.Unwanted} }), `with taken as (
 		delete from nudges where node = $1 and number = any(array(
 			select number from nudges n where node = $1 and (
-				exists (select from instances where id = n.instance for update skip locked) or not exists (select from instances where id = n.instance)
+				exists (select from instances where id = n.instance for update skip locked) or (select id from instances where id = n.instance) is null
 			) order by number limit $2)) returning *
 		) select instance, abandoned, unwanted from taken order by number`, t.node, nudgePage)
 	t.each(into(&more), `select exists (select from nudges where node = $1)`, t.node)
