@@ -20,9 +20,30 @@ type Effects struct {
 	// Claimed and Released list the keys that changed hands in the step, by whether the instance holds them now.
 	Claimed, Released []correlation.Key
 	History           []Entry
+
+	// Starts and then Signals are carried out in order, in the transaction of the step.
+	Starts  []Start
+	Signals []Signal
+	// Tasks has each task that changed, as it was after each change.
+	Tasks      []Task
+	Milestones []Milestone
+	// Dead has the sends that were given up. The instance keeps each until a Resend.
+	Dead []DeadSend
 }
 
-// Call is one attempt of an invoke.
+// Milestone says that the instance has come so far.
+type Milestone struct {
+	Name string
+	Data expr.Value
+}
+
+// DeadSend is the last attempt of a send, and the fault for which it was given up.
+type DeadSend struct {
+	Call
+	Fault *expr.Fault
+}
+
+// Call is one attempt of an invoke or a send.
 type Call struct {
 	// Order identifies the attempt, and places its answer among the events of one instant.
 	Order              int
@@ -38,6 +59,10 @@ type Call struct {
 	Endpoint *xmltree.Node
 	// ReplyTo is the address of the service that has the partner's name, if there is one.
 	ReplyTo string
+	// OneWay is true of a send, whose answer is not read.
+	OneWay bool
+	// Start is set if the partner is Microflow. The answer is that instance's Outcome.
+	Start *Start
 }
 
 // Reply answers a request.
@@ -48,11 +73,15 @@ type Reply struct {
 	Fault     *expr.Fault
 }
 
-// Question is what a step must know to go on. It has Keys or Selectors, never both.
+// Question is what a step must know to go on. It has exactly one of its fields.
 type Question struct {
 	// Keys asks which of these keys another instance holds. Answer with Step.Taken.
 	Keys []correlation.Key
 	// Selectors asks, for each, for the oldest message held for this instance that it accepts and that
 	// the step has not consumed. Answer with Step.Offer.
 	Selectors []correlation.Selector
+	// Decision asks for the newest table of this name. Answer with Step.Decide.
+	Decision string
+	// Process asks for the id of a new instance of this process. Answer with Step.Allot.
+	Process string
 }

@@ -35,14 +35,27 @@ const (
 	EntryCaught       // the fault; the activity is the handler
 	EntryCompensating // the activity is the scope whose handler starts
 	EntryLogged       // the value
-	EntryCommanded    // the command
+	EntryCommanded    // the command, and the {variables} or {with} of a Repair
 	EntrySuspended    // the reason
 	EntryEnded        // the status, and the output or the fault
+
+	EntrySent       // PARTNER.OP and the message, as it enters the outbox. Each attempt is then called and answered
+	EntryDead       // PARTNER.OP, and the fault for which the send was given up
+	EntryResent     // PARTNER.OP
+	EntryRolledBack // the activity is the atomic scope
+	EntrySpawned    // the id of the called instance, and its input
+	EntryReturned   // the id of the called instance, and its output or fault
+	EntryRecalled   // the Recall that came from the caller
+	EntryRecalling  // the id of the child, and the Recall that is sent to it
+	EntryTask       // the task's id, and {change, by, candidates, data}
+	EntryDecided    // the table's name, {version, rows, names, output}, and the fault if there is one
+	EntryMilestone  // the name and the data
 )
 
 var entryKindNames = [...]string{
 	"", "started", "completed", "skipped", "faulted", "terminated", "received", "replied", "called", "answered",
 	"waiting", "retrying", "caught", "compensating", "logged", "commanded", "suspended", "ended",
+	"sent", "dead", "resent", "rolledBack", "spawned", "returned", "recalled", "recalling", "task", "decided", "milestone",
 }
 
 func (k EntryKind) String() string {
