@@ -2,8 +2,6 @@ package segno
 
 import (
 	"context"
-	"fmt"
-	"slices"
 
 	"github.com/segno/segno/correlation"
 	"github.com/segno/segno/dsl"
@@ -42,6 +40,13 @@ type examination struct {
 
 // prepare does on the sender's goroutine all that needs no store, which for a large message is most of the work.
 func (a *arrival) prepare(e *Engine, data any) error {
+	if a.carry(e, data); a.message.Operation != "" {
+		a.consult(e.catalog.Load())
+	}
+	return a.refusal
+}
+
+func (a *arrival) carry(e *Engine, data any) {
 	m := &a.message
 	if a.instance != nil {
 		m.Instance, m.Address = parseID(*a.instance), string(correlation.Address(*a.instance))
@@ -52,10 +57,7 @@ func (a *arrival) prepare(e *Engine, data any) error {
 	if a.unreadable != nil {
 		a.unfit = expr.Faultf(expr.InvalidMessage, "the message cannot be read: %v", a.unreadable)
 	}
-	if m.Arrived = e.now(); m.Operation != "" {
-		a.consult(e.catalog.Load())
-	}
-	return a.refusal
+	m.Arrived = e.now()
 }
 
 // run runs a job until it has had the message examined by the right version. That can be slow, so it is never done on the runner.
@@ -178,82 +180,4 @@ func (a *arrival) accept(b *batch) error {
 		return err
 	}
 	return b.tx.PutMark(a.markName, a.mark)
-}
-
-func (a *arrival) route(b *batch) error {
-	m := &a.message
-	m.ID = a.newID(b)
-	holder, err := a.locate(b)
-	if err != nil || a.again != nil {
-		return err
-	}
-	sendersKey := a.settings.identity(m.Operation)
-	m.Request, m.Identities = a.version.Operations[m.Operation].Request, identities(sendersKey)
-	if ignored, err := a.ignore(b); ignored || err != nil {
-		return err
-	}
-	r := a.decide(b, holder)
-	if full, err := b.full(m, r); full || err != nil {
-		a.refusal = fmt.Errorf("%w for %s", ErrTooManyHeld, m.Operation)
-		return err
-	}
-	switch {
-	case r.route != correlation.ToRefusal:
-		m.Identities = identities(sendersKey, a.examination.identity)
-	case a.keepRefused:
-		r.route = correlation.ToDead
-	default:
-		a.refusal, m.Identities = r.reason, nil
-	}
-	return b.followToRest(m, r)
-}
-
-func (a *arrival) decide(b *batch, holder *active) routing {
-	if a.invalid != nil {
-		return routing{route: correlation.ToRefusal, reason: a.invalid}
-	}
-	return b.decide(&a.message, holder, false)
-}
-
-func identities(all ...string) []string {
-	if all = slices.DeleteFunc(all, func(identity string) bool { return identity == "" }); len(all) == 0 {
-		return nil
-	}
-	return all
-}
-
-// ignore ignores the message if it is unwanted or a repeat.
-func (a *arrival) ignore(b *batch) (bool, error) {
-	m := &a.message
-	if a.unwanted {
-		b.setFate(m, Ignored)
-		return true, b.answer(m, payload{})
-	}
-	original, err := b.original(m, a.examination.identity, false)
-	if err != nil || original.ID == 0 {
-		return false, err
-	}
-	return true, b.ignoreRepeat(m, &original)
-}
-
-// original returns the message that was accepted with an identity, in the last 7 days unless that is lasting, or the zero Message.
-func (b *batch) original(m *store.Message, identity string, lasting bool) (store.Message, error) {
-	if identity == "" {
-		return store.Message{}, nil
-	}
-	original, err := b.tx.Original(m.Process, identity)
-	if err != nil || original.Fate == Refused || !lasting && m.Arrived.Sub(original.Arrived) > correlation.RepeatWindow {
-		return store.Message{}, err
-	}
-	return original, nil
-}
-
-// full reports whether a message would be held when its operation has no room for another.
-func (b *batch) full(m *store.Message, r routing) (bool, error) {
-	takenAtOnce := r.awaited && Status(r.holder.row.Status) != Suspended
-	if takenAtOnce || r.route != correlation.ToHolder && r.route != correlation.ToAwaitHolder {
-		return false, nil
-	}
-	held, err := b.tx.CountHeld(m.Process, m.Operation)
-	return held >= b.config.Limits.HeldMessages, err
 }

@@ -18,7 +18,11 @@ type catalog struct {
 	current  map[string]*deployment
 	versions map[string]*deployment
 	families map[string]family
-	closers  []io.Closer
+	// retired has the last version of each process that is no longer served, but that some version calls.
+	retired map[string]*deployment
+	// tables has the newest version of every decision table, and ownTables those that deployer was given.
+	tables, ownTables map[string]*Decision
+	closers           []io.Closer
 	// own has the processes that deployer was given. Only among nodes can they differ from the current ones.
 	own      map[string]*Process
 	deployer *deployer
@@ -47,14 +51,19 @@ type deployment struct {
 	endpoints endpoints
 	// keyings has each operation's correlation.Keying.
 	keyings map[string]string
+	// callees has the processes that it calls.
+	callees []string
 }
 
 func newCatalog() *catalog {
-	return &catalog{current: map[string]*deployment{}, versions: map[string]*deployment{}, families: map[string]family{}, own: map[string]*Process{}}
+	return &catalog{
+		current: map[string]*deployment{}, versions: map[string]*deployment{}, retired: map[string]*deployment{}, families: map[string]family{},
+		own: map[string]*Process{}, tables: map[string]*Decision{}, ownTables: map[string]*Decision{},
+	}
 }
 
 func (c *catalog) add(p *dsl.Process) *deployment {
-	d := &deployment{Process: p, targets: map[operationOf]target{}, keyings: map[string]string{}}
+	d := &deployment{Process: p, targets: map[operationOf]target{}, keyings: map[string]string{}, callees: calleesOf(p)}
 	f := c.families[p.Name]
 	f.singleKeyed = f.singleKeyed || f.versions == nil
 	for name, op := range p.Operations {

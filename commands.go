@@ -34,21 +34,29 @@ func (e *Engine) Terminate(ctx context.Context, id string) error {
 	return e.Command(ctx, id, interp.Terminate)
 }
 
-// Retry runs again the failed activity at which an instance is suspended.
-func (e *Engine) Retry(ctx context.Context, id string) error { return e.Command(ctx, id, interp.Retry) }
+// Retry runs again the failed activity at which an instance is suspended. It takes WithVariables.
+func (e *Engine) Retry(ctx context.Context, id string, repairs ...Repair) error {
+	return e.Command(ctx, id, interp.Retry, repairs...)
+}
 
-// Skip goes on as if the failed activity at which an instance is suspended had completed.
-func (e *Engine) Skip(ctx context.Context, id string) error { return e.Command(ctx, id, interp.Skip) }
+// Skip goes on as if the failed activity at which an instance is suspended had completed. It takes WithResult.
+func (e *Engine) Skip(ctx context.Context, id string, repairs ...Repair) error {
+	return e.Command(ctx, id, interp.Skip, repairs...)
+}
 
 // Fail lets the fault at which an instance is suspended go on its way, whatever undo that drops.
 func (e *Engine) Fail(ctx context.Context, id string) error { return e.Command(ctx, id, interp.Fail) }
 
 // Command gives an instance an operator's command by its name, and returns once that is stored.
-func (e *Engine) Command(ctx context.Context, id string, command interp.Command) error {
-	return e.onceAdmitted(ctx, id, func() error { return e.command(ctx, id, command) })
+func (e *Engine) Command(ctx context.Context, id string, command interp.Command, repairs ...Repair) error {
+	o, err := e.orderOf(command, repairs)
+	if err != nil {
+		return err
+	}
+	return e.onceAdmitted(ctx, id, func() error { return e.command(ctx, id, o) })
 }
 
-func (e *Engine) command(ctx context.Context, id string, command interp.Command) error {
+func (e *Engine) command(ctx context.Context, id string, o order) error {
 	var refusal error
 	err := e.do(ctx, func(b *batch) error {
 		a, err := b.load(parseID(id))
@@ -57,15 +65,15 @@ func (e *Engine) command(ctx context.Context, id string, command interp.Command)
 			return nil
 		}
 		if err == nil {
-			refusal, err = b.command(a, command)
+			refusal, err = b.command(a, o)
 		}
 		return err
 	}, store.Need{Instances: []int64{parseID(id)}})
 	return cmp.Or(err, about("instance", id, refusal))
 }
 
-func (b *batch) command(a *active, command interp.Command) (refusal, err error) {
-	status := Status(a.row.Status)
+func (b *batch) command(a *active, o order) (refusal, err error) {
+	status, command := Status(a.row.Status), o.command
 	switch {
 	case status.Ended():
 		return fmt.Errorf("%s is %w: the instance is %s", command, ErrNotAllowed, status), nil

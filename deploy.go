@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"maps"
 	"slices"
 
@@ -17,14 +16,16 @@ import (
 // Reload replaces the engine's processes and bindings. New instances start on these versions, and live ones
 // end on their own, also if their process is no longer among these. After an error nothing has
 // changed, except that after ErrStore the reload may yet take effect, once the store works.
-func (e *Engine) Reload(ctx context.Context, processes []*Process, bindings Bindings) error {
-	d := &deployer{processes: processes, bindings: bindings}
+// Decision tables, whether given here or under uses, decide for all instances from then on.
+func (e *Engine) Reload(ctx context.Context, processes []*Process, bindings Bindings, decisions ...*Decision) error {
+	d := &deployer{processes: processes, decisions: decisions, bindings: bindings}
 	return d.outcome(e.do(ctx, d.deploy))
 }
 
 // deployer makes a catalog and stores its versions.
 type deployer struct {
 	processes []*Process
+	decisions []*Decision
 	bindings  Bindings
 	refusal   error
 	// following is true if it only brings a node's catalog up to date with the other nodes', and so can refuse nothing.
@@ -34,7 +35,9 @@ type deployer struct {
 func (d *deployer) outcome(err error) error { return cmp.Or(err, d.refusal) }
 
 // again returns a deployer of the same, whose outcome nobody waits for.
-func (d *deployer) again() *deployer { return &deployer{processes: d.processes, bindings: d.bindings} }
+func (d *deployer) again() *deployer {
+	return &deployer{processes: d.processes, decisions: d.decisions, bindings: d.bindings}
+}
 
 func (d *deployer) deploy(b *batch) error {
 	if b.catalog == nil {
@@ -46,22 +49,11 @@ func (d *deployer) deploy(b *batch) error {
 	}
 	c := newCatalog()
 	c.deployer = d
-	var errs []error
-	for _, p := range d.processes {
-		switch {
-		case p == nil:
-			errs = append(errs, errors.New("one of the processes is nil"))
-		case c.own[p.Name] != nil:
-			errs = append(errs, fmt.Errorf("%s and %s are both the process %s", c.own[p.Name].File, p.File, p.Name))
-		default:
-			c.own[p.Name] = p
+	errs := d.gather(c)
+	for _, add := range []func(*batch, *catalog) error{d.addCurrent, d.addTables, (*batch).addLiveVersions, (*batch).addCallees} {
+		if err := add(b, c); err != nil {
+			return err
 		}
-	}
-	if err := d.addCurrent(b, c); err != nil {
-		return err
-	}
-	if err := b.addLiveVersions(c); err != nil {
-		return err
 	}
 	if d.refusal = errors.Join(append(errs, d.bind(b, c))...); d.following {
 		return b.adopt(c)
@@ -91,6 +83,9 @@ func (b *batch) adopt(c *catalog) error {
 		if err := b.storeVersion(c.current[name]); err != nil {
 			return err
 		}
+	}
+	if err := b.storeTables(c); err != nil {
+		return err
 	}
 	if b.shared != nil {
 		b.share(c)
@@ -136,10 +131,18 @@ func (b *batch) loadVersion(hash string) error {
 	}
 	c := *b.catalog
 	c.base, c.closers = cmp.Or(c.base, b.catalog), nil
-	c.versions, c.families = maps.Clone(c.versions), maps.Clone(c.families)
-	d := c.add(p)
-	if err := b.binder(&c).bind(d); err != nil {
-		b.warnUnbound(d, err)
+	c.versions, c.families, c.retired = maps.Clone(c.versions), maps.Clone(c.families), maps.Clone(c.retired)
+	c.add(p)
+	if err := b.addCallees(&c); err != nil {
+		return err
+	}
+	for hash, d := range c.versions {
+		if b.catalog.versions[hash] != nil {
+			continue
+		}
+		if err := b.binder(&c).bind(d); err != nil {
+			b.warnUnbound(d, err)
+		}
 	}
 	c.base.closers, b.catalog = append(c.base.closers, c.closers...), &c
 	return nil
@@ -196,7 +199,7 @@ func (b *batch) storeVersion(d *deployment) error {
 	if err != nil || latest == d.Version {
 		return err
 	}
-	if err := b.tx.PutVersion(store.Version{Hash: d.Version, Process: d.Name, Files: bundle(d.Process)}); err != nil || latest == "" {
+	if err := b.tx.PutVersion(store.Version{Hash: d.Version, Process: d.Name, Files: bundle(d.File, d.Source, d.Files)}); err != nil || latest == "" {
 		return err
 	}
 	before, _, err := b.oldVersion(latest)

@@ -39,7 +39,10 @@ var (
 
 // Config says what an engine runs, and with what. Processes and Store are required.
 type Config struct {
+	// Processes are deployed with all that they name under uses.
 	Processes []*Process
+	// Decisions are decision tables to deploy besides those.
+	Decisions []*Decision
 	// Store keeps the instances. The caller closes it, after the engine.
 	Store store.Store
 	// Partners override Bindings, which override the bindings written in a process.
@@ -66,6 +69,7 @@ type Config struct {
 
 	// OnHistory is told of each entry of every instance's history, and OnReply of each answer to a request,
 	// in order and once they are committed. The engine waits for them, so they must not wait for the engine.
+	// On a shared store they are told only of this engine's own steps.
 	OnHistory func(Entry)
 	OnReply   func(Reply)
 
@@ -156,7 +160,7 @@ func New(config Config) (*Engine, error) {
 	var ctx context.Context
 	ctx, e.stop = context.WithCancel(context.Background())
 	r := newRunner(ctx, e)
-	if err := r.begin(&deployer{processes: config.Processes, bindings: config.Bindings}); err != nil {
+	if err := r.begin(&deployer{processes: config.Processes, decisions: config.Decisions, bindings: config.Bindings}); err != nil {
 		e.stop()
 		e.detach()
 		return nil, err

@@ -26,7 +26,7 @@ func TestNewSaysWhatIsWrongWithItsConfig(t *testing.T) {
 		"stock is not bound":             {Processes: one, Store: memory.New()},
 		"stock.release cannot be called": {Processes: one, Store: memory.New(), Partners: segno.Partners{"stock.reserve": nothing}},
 		`"stock.resreve", which no`:      {Processes: one, Store: memory.New(), Partners: segno.Partners{"stock": nothing, "stock.resreve": nothing, "unused.forNow": nothing}},
-		"are both the process p":         {Processes: append(one, process), Store: memory.New(), Partners: segno.Partners{"stock": nothing}},
+		"are both the process p":         {Processes: append(one, parse(t, "do: [empty: ]")), Store: memory.New(), Partners: segno.Partners{"stock": nothing}},
 	} {
 		if _, err := segno.New(config); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("the error is %v, want one with %q", err, want)

@@ -36,6 +36,16 @@ func (s *idSource) next(now time.Time) int64 {
 	return s.last
 }
 
+// highest returns an id that none given out before now is above, on any node.
+func (s *idSource) highest(now time.Time) int64 {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.node == nil {
+		return s.last
+	}
+	return max(s.last, now.Add(time.Second).UnixMicro()*store.Slots)
+}
+
 // pass makes later ids higher than one.
 func (s *idSource) pass(id int64) {
 	s.mu.Lock()

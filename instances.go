@@ -38,6 +38,10 @@ type Summary struct {
 	Started, Ended time.Time
 	// Reason says why it is suspended.
 	Reason string
+	// Parent is the instance that called it, as a child or as a peer.
+	Parent string
+	// Owes is true while it has sends that are not delivered, which may be after it has ended.
+	Owes bool
 }
 
 // Instance is an instance as it stood at one moment.
@@ -50,24 +54,14 @@ type Instance struct {
 	Variables map[string]Value
 	// WaitingFor has the first 100 of the messages, answers and times that it waits for.
 	WaitingFor []Wait
+	// Children has the first 100 of the instances that it has called. Filter.Parent lists all.
+	Children []Summary
 }
 
 // Wait is a message, an answer or a time that an instance waits for.
 type Wait = interp.Wait
 
-const waitsShown = 100
-
-// Filter selects instances. A field that is zero selects all.
-type Filter struct {
-	Process string
-	Status  Status
-	// Key selects those that hold or have held a correlation key: "4711", or "byOrder=4711" for one set's.
-	// The parts of a key are written with commas between them.
-	Key string
-	// After is the id of the last instance of the page before.
-	After string
-	Limit int
-}
+const waitsShown, childrenShown = 100, 100
 
 // Wait waits until an instance has ended or is suspended, and returns it. Unless it completed, there is an
 // error too: ErrSuspended, the *Fault that ended it, or one named exited, cancelled or terminated.
@@ -88,6 +82,18 @@ func (e *Engine) Wait(ctx context.Context, id string) (*Instance, error) {
 		return in, in.Fault
 	}
 	return in, expr.Faultf(string(in.Status), "the instance ended as %s", in.Status)
+}
+
+// Run starts an instance and waits for it, as Start and Wait do.
+func (e *Engine) Run(ctx context.Context, process string, input any, options ...Option) (*Instance, error) {
+	if settle(options).staging {
+		return nil, fmt.Errorf("to run an instance is %w in the caller's transaction, as it starts only after the commit; use Start, commit, and then Wait", ErrNotAllowed)
+	}
+	id, err := e.Start(ctx, process, input, options...)
+	if err != nil {
+		return nil, err
+	}
+	return e.Wait(ctx, id)
 }
 
 // Instance looks an instance up by its id. If it is suspended because its state cannot be read, only its Summary is filled in.
@@ -120,23 +126,11 @@ func (e *Engine) look(ctx context.Context, id string, wanted func(Status) bool) 
 	if unreadable != nil && !row.Unreadable {
 		return nil, about("instance", id, unreadable)
 	}
-	return describe(row, in), nil
-}
-
-// List lists instances in the order in which they started.
-func (e *Engine) List(ctx context.Context, filter Filter) (list []Summary, err error) {
-	query := store.InstanceQuery{Process: filter.Process, Status: string(filter.Status), After: parseID(filter.After), Limit: filter.Limit}
-	if filter.Key != "" {
-		query.Keys = e.catalog.Load().spellings(filter.Key)
+	described := describe(row, in)
+	if process == nil || calleesOf(process) != nil {
+		described.Children, err = e.List(ctx, Filter{Parent: id, Limit: childrenShown})
 	}
-	err = e.view(ctx, func(r store.Reader) error {
-		rows, err := r.Instances(query)
-		for _, row := range rows {
-			list = append(list, summarize(row))
-		}
-		return err
-	})
-	return list, err
+	return described, err
 }
 
 // Key is a correlation key that an instance holds, or has held.
@@ -154,7 +148,7 @@ func (e *Engine) Keys(ctx context.Context, id string) (keys []Key, err error) {
 func summarize(row store.Instance) Summary {
 	return Summary{
 		ID: formatID(row.ID), Process: row.Process, Version: row.Version, Status: Status(row.Status),
-		Started: row.Started, Ended: row.Ended, Reason: row.Reason,
+		Started: row.Started, Ended: row.Ended, Reason: row.Reason, Parent: formatID(row.Parent), Owes: row.Owes,
 	}
 }
 

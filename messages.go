@@ -23,12 +23,15 @@ const (
 	Ignored  = store.Ignored
 )
 
-// Message is a message that was sent to a process, and its fate. A start with an IdempotencyKey is kept as one with no Operation.
+// Message is a message that was sent to a process, and its fate. A start with an IdempotencyKey is kept as one with no Operation,
+// and a publication that nobody took as one with no Process.
 type Message struct {
 	ID                 string
 	Process, Operation string
-	Body               Value
-	Arrived            time.Time
+	// Outbound is true if it is instead one that Instance sent to a partner, and gave up on. Operation is then PARTNER.OP.
+	Outbound bool
+	Body     Value
+	Arrived  time.Time
 	// Since is when it got its Fate.
 	Fate  Fate
 	Since time.Time
@@ -77,7 +80,7 @@ func (e *Engine) Messages(ctx context.Context, filter MessageFilter) (messages [
 func describeMessage(m store.Message) (Message, error) {
 	body, err := decodePayload(m.Body)
 	message := Message{
-		ID: formatID(m.ID), Process: m.Process, Operation: m.Operation, Body: Value{body.value},
+		ID: formatID(m.ID), Process: m.Process, Operation: m.Operation, Outbound: m.Outbound, Body: Value{body.value},
 		Arrived: m.Arrived, Fate: m.Fate, Since: m.Since, Instance: receiptOf(m).Instance, Original: formatID(m.Original),
 	}
 	if err == nil && (m.Fate == Refused || m.Fate == Dead) {
@@ -88,6 +91,7 @@ func describeMessage(m store.Message) (Message, error) {
 }
 
 // Resend sends a dead message again, under the same id. If it would be refused, it stays dead, and the error is the *Fault.
+// A publication is published again. An Outbound one goes back to the end of its instance's outbox, with the idempotency key that it had.
 func (e *Engine) Resend(ctx context.Context, id string) (Receipt, error) {
 	a := &arrival{validate: e.validator(ctx)}
 	err := e.view(ctx, func(r store.Reader) (err error) {
@@ -97,8 +101,11 @@ func (e *Engine) Resend(ctx context.Context, id string) (Receipt, error) {
 	if err == nil {
 		err = a.reopen(e)
 	}
-	if err != nil {
+	switch {
+	case err != nil:
 		return Receipt{}, about("message", id, err)
+	case a.message.Process == "":
+		return a.republish(ctx, e)
 	}
 	return a.run(ctx, e, a.resend)
 }
@@ -113,10 +120,18 @@ func (a *arrival) reopen(e *Engine) error {
 		return fmt.Errorf("to send the message again is %w: it was too large to keep", ErrNotAllowed)
 	}
 	body, err := decodePayload(m.Body)
-	if a.body = body.value; err == nil && m.Operation != "" {
+	if a.body = body.value; err == nil && m.Operation != "" && m.Process != "" && !m.Outbound {
 		a.consult(e.catalog.Load())
 	}
 	return cmp.Or(err, a.refusal)
+}
+
+func (a *arrival) republish(ctx context.Context, e *Engine) (Receipt, error) {
+	publication, err := (&publishing{whole: *a}).run(ctx, e)
+	if err != nil {
+		return receiptOf(a.message), err
+	}
+	return Receipt{Message: formatID(a.message.ID), Instance: publication.receipt().Instance, Fate: Consumed}, nil
 }
 
 func deadOnly(m *store.Message) error {

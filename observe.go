@@ -35,7 +35,9 @@ func (noMeter) Commit(int, time.Duration, error) {}
 // traceArrival opens the span of a message or a start. It returns its trace context, to be stored.
 func (e *Engine) traceArrival(ctx context.Context, process, operation string) (stored string, finish func(error)) {
 	name := "start " + process
-	if operation != "" {
+	if process == "" {
+		name = "publish " + operation
+	} else if operation != "" {
 		name = "receive " + process + "." + operation
 	}
 	ctx, span := e.tracer.Start(ctx, name, trace.WithSpanKind(trace.SpanKindConsumer))

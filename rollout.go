@@ -4,6 +4,7 @@ import (
 	"errors"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/segno/segno/store"
 )
@@ -14,9 +15,15 @@ import (
 
 // OwnVersion returns the version of a process that this engine was given, or "". It differs from
 // the one in Processes only on a shared store, while the nodes' files differ.
-func (e *Engine) OwnVersion(process string) string {
-	if p := e.catalog.Load().own[process]; p != nil {
+func (e *Engine) OwnVersion(process string) string { return e.catalog.Load().ownVersion(process) }
+
+// ownVersion takes the name that a process or a table has in the store.
+func (c *catalog) ownVersion(name string) string {
+	if p := c.own[name]; p != nil {
 		return p.Version
+	}
+	if table, ok := strings.CutPrefix(name, tablePrefix); ok && c.ownTables[table] != nil {
+		return c.ownTables[table].Version
 	}
 	return ""
 }
@@ -54,7 +61,7 @@ func (b *batch) lookAtDeployments() error {
 func (c *catalog) servedOf(stored []store.Deployment) []string {
 	served := slices.Collect(maps.Keys(c.own))
 	for _, s := range stored {
-		if len(s.Carried) > 0 {
+		if len(s.Carried) > 0 && !isTable(s.Process) {
 			served = append(served, s.Process)
 		}
 	}
@@ -71,10 +78,12 @@ func (d *deployer) addLatest(b *batch, c *catalog) error {
 	c.served, c.deferred = c.servedOf(stored), map[string]bool{}
 	latest := map[string]store.Deployment{}
 	for _, s := range stored {
-		latest[s.Process] = s
+		if !isTable(s.Process) {
+			latest[s.Process] = s
+		}
 	}
 	for name, p := range c.own {
-		deploys, err := d.deploys(b, c, p, latest[name])
+		deploys, err := d.deploys(b, c, name, p.Version, latest[name])
 		if err == nil && deploys {
 			// Before the live versions are counted, so that the one that was the latest gets no more instances unseen.
 			latest[name], err = store.Deployment{Latest: p.Version}, b.shared.Exclude()
@@ -100,24 +109,23 @@ func (d *deployer) addLatest(b *batch, c *catalog) error {
 	return nil
 }
 
-// deploys reports whether a node's own version of a process is to become the latest, and notes if that is deferred.
-func (d *deployer) deploys(b *batch, c *catalog, p *Process, s store.Deployment) (bool, error) {
-	var before *Process
-	deferred := false
+// deploys reports whether a node's own version of a process or a table is to become the latest, and notes if that is deferred.
+func (d *deployer) deploys(b *batch, c *catalog, name, version string, s store.Deployment) (bool, error) {
+	before, deferred := "", false
 	if b.catalog != nil {
-		before, deferred = b.catalog.own[p.Name], b.catalog.deferred[p.Name]
+		before, deferred = b.catalog.ownVersion(name), b.catalog.deferred[name]
 	}
 	switch {
-	case s.Latest == p.Version || d.following && !deferred:
+	case s.Latest == version || d.following && !deferred:
 		return false, nil
-	case before != nil && before.Version != p.Version || !slices.Contains(s.Carried, s.Latest):
+	case before != "" && before != version || !slices.Contains(s.Carried, s.Latest):
 		return true, nil
 	}
-	_, err := b.tx.Version(p.Version)
+	_, err := b.tx.Version(version)
 	if errors.Is(err, ErrNotFound) {
 		return true, nil
 	}
-	c.deferred[p.Name] = deferred || before == nil
+	c.deferred[name] = deferred || before == ""
 	return false, err
 }
 
@@ -147,6 +155,9 @@ func (b *batch) carry(c *catalog) {
 	var versions []string
 	for _, p := range c.own {
 		versions = append(versions, p.Version)
+	}
+	for _, t := range c.ownTables {
+		versions = append(versions, t.Version)
 	}
 	b.shared.Carry(versions)
 }

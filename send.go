@@ -20,6 +20,8 @@ type Receipt struct {
 	Fate              Fate
 	// Request is true if it gets a reply, which Engine.Reply waits for.
 	Request bool
+	// Microflow is true if it has started one. Nothing is stored then, so it is safe only once Engine.Wait has returned.
+	Microflow bool
 }
 
 // Reply is the answer to a request: a value or a fault.
@@ -39,6 +41,8 @@ type settings struct {
 	idempotencyKey string
 	// lasting: the key is known for as long as its message is kept. It is the engine's own or a source's, and is never reused.
 	lasting bool
+	// published: the key is that of a publication, and so no repeat of a message that was sent to one process.
+	published bool
 	// The rest are as in partner.Delivery.
 	markName, mark string
 	keepRefused    bool
@@ -69,6 +73,9 @@ func (s settings) identity(operation string) string {
 	kind := "key"
 	if s.lasting {
 		kind = "lasting"
+	}
+	if s.published {
+		kind += " published"
 	}
 	return identityOf(kind, string(correlation.NewKey(operation, s.idempotencyKey)))
 }

@@ -10,7 +10,7 @@ import (
 )
 
 // Sink returns where a source delivers its messages: to an operation of a process or, if that is empty, as
-// the input of a new instance. The source's keys and mark are kept under its name, which must stay the same.
+// the input of a new instance. With no process, they are published. The source's keys and mark are kept under its name, which must stay the same.
 func (e *Engine) Sink(source, process, operation string) partner.Sink {
 	return &sink{engine: e, name: "source " + source, process: process, operation: operation}
 }
@@ -25,11 +25,20 @@ func (s *sink) Deliver(ctx context.Context, d partner.Delivery) (partner.Receipt
 	if d.Key != "" {
 		settings.idempotencyKey = settings.markName + d.Key
 	}
-	receipt, err := s.engine.submit(ctx, s.process, s.operation, Value{d.Body}, settings)
+	receipt, err := s.engine.dispatch(ctx, s.process, s.operation, Value{d.Body}, settings)
 	if errors.Is(err, ErrTooManyHeld) {
 		err = fmt.Errorf("%w for %s", partner.ErrTooManyHeld, s.operation)
 	}
 	return partner.Receipt{Message: receipt.Message, Instance: receipt.Instance, Fate: string(receipt.Fate)}, err
+}
+
+// dispatch is submit or, with no process, publish.
+func (e *Engine) dispatch(ctx context.Context, process, operation string, data Value, s settings) (Receipt, error) {
+	if process == "" {
+		publication, err := e.publish(ctx, operation, data, s)
+		return publication.receipt(), err
+	}
+	return e.submit(ctx, process, operation, data, s)
 }
 
 func (s *sink) markName() string { return identityOf("mark", s.name) }

@@ -69,10 +69,10 @@ func codeFiles(c *codec.Coder, files *[]storedFile) {
 	c.End()
 }
 
-func bundle(p *Process) []byte {
-	files := []storedFile{{p.File, string(p.Source)}}
-	for _, name := range slices.Sorted(maps.Keys(p.Files)) {
-		files = append(files, storedFile{name, string(p.Files[name])})
+func bundle(file string, content []byte, others map[string][]byte) []byte {
+	files := []storedFile{{file, string(content)}}
+	for _, name := range slices.Sorted(maps.Keys(others)) {
+		files = append(files, storedFile{name, string(others[name])})
 	}
 	c := codec.Writer(math.MaxInt)
 	codeFiles(c, &files)
@@ -83,11 +83,18 @@ func bundle(p *Process) []byte {
 // storedLimits let through whatever was within the limits of its day.
 var storedLimits = source.Limits{FileBytes: 1 << 28, Nodes: 1 << 28, Depth: 10_000}
 
-func compileVersion(v store.Version) (*Process, error) {
-	var files []storedFile
+func unbundle(v store.Version) (files []storedFile, _ error) {
 	c := codec.Reader(v.Files)
 	if codeFiles(c, &files); c.Err() != nil || len(files) == 0 {
 		return nil, codec.ErrDamaged
+	}
+	return files, nil
+}
+
+func compileVersion(v store.Version) (*Process, error) {
+	files, err := unbundle(v)
+	if err != nil {
+		return nil, err
 	}
 	p, err := dsl.Parse(files[0].name, []byte(files[0].content), dsl.Options{Limits: storedLimits, ReadFile: func(name string) ([]byte, error) {
 		for _, f := range files[1:] {
