@@ -20,9 +20,9 @@ func join(t *testing.T, s *postgres.Store) store.Node {
 	return n
 }
 
-func update(t *testing.T, n store.Node, write func(store.SharedTx) error, needs ...store.Need) {
+func update(t *testing.T, n store.Node, write func(store.SharedTx) error) {
 	t.Helper()
-	must(t, n.Update(t.Context(), needs, write))
+	must(t, n.Update(t.Context(), nil, write))
 }
 
 func TestWhatOneNodeHasReadAnotherCannot(t *testing.T) {
@@ -116,7 +116,7 @@ func TestANodeThatStopsInATransactionIsFenced(t *testing.T) {
 	stopped := make(chan struct{})
 	a, err := s.Join(func(store.News) { <-stopped })
 	must(t, err)
-	defer a.Leave()
+	defer func() { _ = a.Leave() }()
 	defer close(stopped)
 	b := join(t, s)
 	row := store.Instance{ID: 1, Process: "p", Calling: []string{"s", "t"}}
