@@ -24,6 +24,24 @@ func Keying(process *dsl.Process, op *dsl.Operation) string {
 			}
 		}
 	}
+	if op.Input != nil {
+		ingredients = append(ingredients, formOf(op.Input))
+	}
 	digest := sha256.Sum256(expr.JSON(ingredients))
 	return string(digest[:12])
+}
+
+// formOf returns all by which a type changes a message before its keys are computed.
+func formOf(t *expr.Type) []any {
+	form := []any{int(t.Kind), t.Name.String(), t.BuiltIn}
+	if t.Empty != nil {
+		form = append(form, t.Empty.String())
+	}
+	for _, name := range t.Substitutes {
+		form = append(form, name.String())
+	}
+	for _, part := range t.Parts {
+		form = append(form, []any{part.Name, part.Optional, formOf(part.Type)})
+	}
+	return form
 }
