@@ -26,6 +26,7 @@ type Binding struct {
 type BindingsFile struct {
 	Partners map[string]*Binding
 	Sources  []*Source
+	People   []*Person
 }
 
 // connector is a kind of binding or of source. The parser and the editors' schema both go by it.
@@ -41,17 +42,14 @@ type connector struct {
 var (
 	bindingKinds = []connector{httpBinding, mockBinding, execBinding, fileBinding, natsBinding, processBinding, soapBinding}
 	bindingKeys  = object{"concurrency": object{"type": "integer", "minimum": 1, "description": "The most calls in flight at once (64)."}}
-
-	// These keys are set aside, and are refused by name.
-	reservedBindingsKeys = []string{"people"}
 )
 
 // ParseBindings reads a bindings.yaml. The error is a source.Errors.
 func ParseBindings(name string, data []byte, limits source.Limits) (*BindingsFile, error) {
 	f := source.Read(name, data, limits)
 	file := &BindingsFile{Partners: map[string]*Binding{}}
-	if f.Root != nil && f.Fields(withoutReservedKeys(f, f.Root, reservedBindingsKeys), "a bindings file", "namespaces", "partners", "sources") {
-		context := &expr.Context{Namespaces: readBindingNamespaces(f, f.Root.Get("namespaces"))}
+	if f.Root != nil && f.Fields(f.Root, "a bindings file", "namespaces", "partners", "sources", "people") {
+		context := &expr.Context{Namespaces: f.Namespaces(bindingEntries(f, f.Root.Get("namespaces"), "namespaces", "a prefix to its URI"))}
 		for _, entry := range bindingEntries(f, f.Root.Get("partners"), "partners", "a partner's name to its binding") {
 			if entry.Value.Kind == source.Null {
 				f.Errorf(entry.Key.Pos, "the partner %q needs a binding, such as {http: URL} or {mock: ANSWERS}", entry.Key.Text)
@@ -59,6 +57,7 @@ func ParseBindings(name string, data []byte, limits source.Limits) (*BindingsFil
 			file.Partners[entry.Key.Text] = ReadBinding(f, entry.Value, context)
 		}
 		file.Sources = readSources(f, f.Root.Get("sources"))
+		file.People = readPeople(f, f.Root.Get("people"))
 	}
 	if err := f.Err(); err != nil {
 		return nil, err
@@ -68,23 +67,6 @@ func ParseBindings(name string, data []byte, limits source.Limits) (*BindingsFil
 		b.FileVariables = variables
 	}
 	return file, nil
-}
-
-func readBindingNamespaces(f *source.File, n *source.Node) map[string]string {
-	namespaces := map[string]string{}
-	for _, entry := range bindingEntries(f, n, "namespaces", "a prefix to its URI") {
-		prefix, uri := entry.Key.Text, entry.Value.Text
-		switch {
-		case !xmlName.MatchString(prefix) || prefix == "xmlns":
-			f.Errorf(entry.Key.Pos, "%q cannot be a prefix in namespaces: a prefix is an XML name without a colon, and not xmlns", shorten(prefix))
-			continue
-		case entry.Value.Kind != source.Text || uri == "":
-			f.Errorf(entry.Key.Pos, "the namespace of the prefix %q must be a URI, not %s", prefix, describe(entry.Value))
-			uri = prefix
-		}
-		namespaces[prefix] = uri
-	}
-	return namespaces
 }
 
 // ReadBinding reads one binding, and records its errors in f. It returns nil if n is absent or empty, or
@@ -162,20 +144,6 @@ func bindingSchema(further object) object {
 		kinds = append(kinds, object{"required": []any{kind.name}, "additionalProperties": false, "properties": properties})
 	}
 	return object{"type": "object", "description": "Where a partner is.", "oneOf": kinds}
-}
-
-// withoutReservedKeys reports the reserved keys of a map, and returns the rest of it.
-func withoutReservedKeys(f *source.File, n *source.Node, reserved []string) *source.Node {
-	rest := *n
-	rest.Entries = nil
-	for _, entry := range n.Entries {
-		if slices.Contains(reserved, entry.Key.Text) {
-			f.Errorf(entry.Key.Pos, "%q is not supported by this version", entry.Key.Text)
-		} else {
-			rest.Entries = append(rest.Entries, entry)
-		}
-	}
-	return &rest
 }
 
 // bindingEntries returns the entries of a map that may be absent or empty.

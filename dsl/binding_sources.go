@@ -7,8 +7,9 @@ type Source struct {
 	Pos source.Pos
 	// Settings are those of its kind: a *FileSource, a *ScheduleSource and so on.
 	Settings any
-	// To is PROCESS.OP, or a PROCESS to start, and ToPos is where it is written.
-	To    string
+	// To is PROCESS.OP, or a PROCESS to start. A source that publishes has the operation in Publish instead.
+	To, Publish string
+	// ToPos is where either is written.
 	ToPos source.Pos
 }
 
@@ -27,14 +28,21 @@ func readSources(f *source.File, list *source.Node) []*Source {
 			f.Errorf(n.Pos, "a source must be a map, such as {file: PATTERN, to: PROCESS.OP}, not %s", n.Kind)
 			continue
 		}
-		kind := chooseConnector(f, n, "source", sourceKinds, object{"to": nil})
+		kind := chooseConnector(f, n, "source", sourceKinds, object{"to": nil, "publish": nil})
 		if kind == nil {
 			continue
 		}
 		s := &Source{Pos: n.Pos, Settings: kind.read(f, n, nil)}
-		if to := n.Get("to"); to == nil || to.Kind != source.Text {
-			f.Errorf(n.Pos, "a source needs to: PROCESS.OP, or the PROCESS that it starts")
-		} else {
+		switch to, publish := n.Get("to"), n.Get("publish"); {
+		case to != nil && publish != nil:
+			f.Errorf(n.Pos, "a source has either to or publish, not both")
+		case publish != nil && (publish.Kind != source.Text || publish.Text == ""):
+			f.Errorf(publish.Pos, "publish must be the name of an operation")
+		case publish != nil:
+			s.Publish, s.ToPos = publish.Text, publish.Pos
+		case to == nil || to.Kind != source.Text:
+			f.Errorf(n.Pos, "a source needs to: PROCESS.OP, or the PROCESS that it starts").Suggestion = "to reach every process that subscribes, write publish: OP"
+		default:
 			s.To, s.ToPos = to.Text, to.Pos
 		}
 		sources = append(sources, s)

@@ -93,7 +93,7 @@ func TestBindingMistakes(t *testing.T) {
 		}
 	}
 	_, err := dsl.ParseBindings("b.yaml", []byte("people: []\npartner: {}"), source.Limits{})
-	want := `b.yaml:1:1: "people" is not supported by this version
+	want := `b.yaml:1:9: people must be a map from a person's name to their token and groups, not a list
 b.yaml:2:1: unknown key "partner" in a bindings file; did you mean "partners"?`
 	if err == nil || err.Error() != want {
 		t.Errorf("got %v", err)

@@ -38,7 +38,10 @@ func readFile(t testing.TB, path string) []byte {
 
 func beside(path string) dsl.Options {
 	folder := os.DirFS(filepath.Dir(path))
-	return dsl.Options{ReadFile: func(name string) ([]byte, error) { return fs.ReadFile(folder, name) }}
+	return dsl.Options{
+		ReadFile: func(name string) ([]byte, error) { return fs.ReadFile(folder, name) },
+		Library:  &dsl.Library{ReadFile: os.ReadFile, Options: beside},
+	}
 }
 
 func invalidFiles(t testing.TB) []string {

@@ -46,7 +46,7 @@ func (l *Library) Table(f *source.File) *decision.Table {
 		u = l.addTable(f)
 	}
 	u.check()
-	f.Include(u.mistakes)
+	u.reportIn(f)
 	return u.table
 }
 
@@ -75,7 +75,7 @@ func (l *Library) compile(f *source.File, root *source.Node, o Options) *Process
 		r.check()
 	}
 	for _, r := range reached {
-		f.Include(r.mistakes)
+		r.reportIn(f)
 	}
 	checkNames(f, reached)
 	return u.compiler.process
@@ -172,6 +172,12 @@ func (u *unit) reach() []reached {
 		}
 	}
 	return all
+}
+
+func (u *unit) reportIn(f *source.File) {
+	if u.file != f {
+		f.Include(u.mistakes)
+	}
 }
 
 func (u *unit) check() {

@@ -1,20 +1,15 @@
 package dsl
 
 import (
-	"time"
-
 	"github.com/segno/segno/dsl/source"
 	"github.com/segno/segno/expr"
 )
-
-// constantBytes bounds all constants together, since each can be twice the size of the one before.
-const constantBytes = 16 << 20
 
 // constants computes each constant from those before it.
 func (r *resolver) constants(n *source.Node) {
 	values := map[string]expr.Value{}
 	r.process.Constants = values
-	room := constantBytes
+	room := source.ConstantBytes
 	for _, e := range entriesOf(n) {
 		template := r.template(e.Value)
 		name := r.variableName(e.Key, "a constant")
@@ -27,11 +22,11 @@ func (r *resolver) constants(n *source.Node) {
 		if template == nil || room < 0 {
 			continue
 		}
-		env := &constantEnv{values: values}
+		env := &source.ConstantEnv{Values: values}
 		value, err := template.Eval(env)
 		switch {
-		case env.missing:
-		case env.clock:
+		case env.Missing != "":
+		case env.Clock:
 			r.errorf(e.Value.Pos, "the constant %q cannot use now(): constants are computed once, when the file is checked", name).
 				Suggestion = "declare it under variables"
 		case err != nil:
@@ -40,7 +35,7 @@ func (r *resolver) constants(n *source.Node) {
 			if _, literal := template.Literal(); !literal {
 				size, ok := expr.Size(value, room)
 				if room -= size; !ok {
-					r.errorf(e.Key.Pos, "the constant %q is too large or too deep: the limit for all computed constants is %d MiB", name, constantBytes>>20)
+					r.errorf(e.Key.Pos, "the constant %q is too large or too deep: the limit for all computed constants is %d MiB", name, source.ConstantBytes>>20)
 					room = -1
 					continue
 				}
@@ -48,24 +43,4 @@ func (r *resolver) constants(n *source.Node) {
 			values[name] = value
 		}
 	}
-}
-
-// constantEnv notes whether a constant read the clock, or a constant that has itself been refused.
-type constantEnv struct {
-	values         map[string]expr.Value
-	clock, missing bool
-}
-
-func (e *constantEnv) Variable(name string) (expr.Value, error) {
-	value, ok := e.values[name]
-	if !ok {
-		e.missing = true
-		return nil, expr.Faultf(expr.UninitializedVariable, "%s has no value", name)
-	}
-	return value, nil
-}
-
-func (e *constantEnv) Now() time.Time {
-	e.clock = true
-	return time.Time{}
 }

@@ -39,11 +39,11 @@ func (r *resolver) hold(op *Operation, n *source.Node) {
 	if template == nil {
 		return
 	}
-	env := &constantEnv{values: r.process.Constants}
+	env := &source.ConstantEnv{Values: r.process.Constants}
 	value, err := template.Eval(env)
 	switch {
-	case env.missing:
-	case env.clock:
+	case env.Missing != "":
+	case env.Clock:
 		r.errorf(n.Pos, "hold is a duration that can be computed from constants, but not from now()")
 	case err != nil:
 		r.errorf(n.Pos, "the duration of hold cannot be computed: %v", err)

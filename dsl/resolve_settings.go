@@ -2,7 +2,6 @@ package dsl
 
 import (
 	"fmt"
-	"regexp"
 	"strings"
 	"time"
 
@@ -65,28 +64,21 @@ func (r *resolver) zone(n *source.Node) *time.Location {
 	return zone
 }
 
-var xmlName = regexp.MustCompile(`^[\pL_][\pL\p{Nd}\pM_.-]*$`)
-
 // bpelNamespace is where WS-BPEL's faults are, which here have no prefix.
 const bpelNamespace = "http://docs.oasis-open.org/wsbpel/2.0/process/executable"
 
 func (r *resolver) namespaces(n *source.Node) {
 	p := r.process
-	p.Namespaces, p.prefixes = map[string]string{}, map[string]string{bpelNamespace: ""}
+	p.Namespaces, p.prefixes = r.file.Namespaces(entriesOf(n)), map[string]string{bpelNamespace: ""}
 	for _, e := range entriesOf(n) {
-		prefix, uri := e.Key.Text, e.Value.Text
-		if !xmlName.MatchString(prefix) || prefix == "xmlns" {
-			r.errorf(e.Key.Pos, "%q cannot be a prefix in namespaces: a prefix is an XML name without a colon, and not xmlns", shorten(prefix))
+		prefix := e.Key.Text
+		uri, ok := p.Namespaces[prefix]
+		if !ok {
 			continue
-		}
-		if e.Value.Kind != source.Text || uri == "" {
-			r.errorf(e.Key.Pos, "the namespace of the prefix %q must be a URI, not %s", prefix, describe(e.Value))
-			uri = prefix
 		}
 		if _, ok := p.prefixes[uri]; !ok {
 			p.prefixes[uri] = prefix + ":"
 		}
-		p.Namespaces[prefix] = uri
 		r.prefixNames = append(r.prefixNames, prefix)
 	}
 }

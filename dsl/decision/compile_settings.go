@@ -1,19 +1,15 @@
 package decision
 
 import (
-	"regexp"
 	"slices"
-	"time"
 
 	"github.com/segno/segno/dsl/source"
 	"github.com/segno/segno/expr"
 )
 
-var xmlName = regexp.MustCompile(`^[\pL_][\pL\p{Nd}\pM_.-]*$`)
-
 // settings reads the keys that mean what they do in a process.
 func (c *compiler) settings(root *source.Node) {
-	c.context = &expr.Context{Namespaces: map[string]string{}, Declared: func(name string) bool { return c.declared[name] }}
+	c.context = &expr.Context{Declared: func(name string) bool { return c.declared[name] }}
 	if n := root.Get("language"); n != nil && c.choice(n, "language", languages) == "xpath" {
 		c.context.Language = expr.LanguageXPath
 	}
@@ -23,24 +19,13 @@ func (c *compiler) settings(root *source.Node) {
 			c.file.Errorf(n.Pos, "timeZone must be an IANA zone, such as Europe/Berlin or UTC, not %s", describe(n))
 		}
 	}
-	for _, e := range c.entries(root.Get("namespaces"), "namespaces", "prefix to URI") {
-		prefix := e.Key.Text
-		if !xmlName.MatchString(prefix) || prefix == "xmlns" {
-			c.file.Errorf(e.Key.Pos, "%s cannot be a prefix in namespaces: a prefix is an XML name without a colon, and not xmlns", quote(prefix))
-		} else if e.Value.Kind != source.Text || e.Value.Text == "" {
-			c.file.Errorf(e.Key.Pos, "the namespace of the prefix %s must be a URI, not %s", quote(prefix), describe(e.Value))
-		}
-		c.context.Namespaces[prefix] = e.Value.Text
-	}
+	c.context.Namespaces = c.file.Namespaces(c.entries(root.Get("namespaces"), "namespaces", "prefix to URI"))
 	c.constants(root.Get("constants"))
 }
 
-// constantBytes bounds all constants together, since each can be twice the size of the one before.
-const constantBytes = 16 << 20
-
 func (c *compiler) constants(n *source.Node) {
 	c.table.constants = map[string]expr.Value{}
-	room := constantBytes
+	room := source.ConstantBytes
 	for _, e := range c.entries(n, "constants", "name to value") {
 		before := c.file.Reports()
 		template := c.file.Template(e.Value, c.context, c.names)
@@ -54,7 +39,7 @@ func (c *compiler) constants(n *source.Node) {
 		}
 		size, ok := expr.Size(value, room)
 		if room -= size; !ok {
-			c.file.Errorf(e.Key.Pos, "the constant %s is too large or too deep: the limit for all constants is %d MiB", quote(e.Key.Text), constantBytes>>20)
+			c.file.Errorf(e.Key.Pos, "the constant %s is too large or too deep: the limit for all constants is %d MiB", quote(e.Key.Text), source.ConstantBytes>>20)
 			room = -1
 			continue
 		}
@@ -82,14 +67,14 @@ func (c *compiler) declare(n *source.Node, what string) {
 // computeNow computes a value from the constants alone.
 func (c *compiler) computeNow(template *expr.Template, pos source.Pos, what string) (expr.Value, bool) {
 	const advice = "compare with it in a condition, under when or and"
-	env := &constantEnv{values: c.table.constants}
+	env := &source.ConstantEnv{Values: c.table.constants}
 	value, err := template.Eval(env)
-	_, isInput := c.columns[env.missing]
+	_, isInput := c.columns[env.Missing]
 	switch {
-	case isInput || env.missing == "input":
-		c.file.Errorf(pos, "%s cannot use %s: it is computed when the file is checked, from constants", what, env.missing).Suggestion = advice
-	case env.missing != "": // a constant that has been refused
-	case env.clock:
+	case isInput || env.Missing == "input":
+		c.file.Errorf(pos, "%s cannot use %s: it is computed when the file is checked, from constants", what, env.Missing).Suggestion = advice
+	case env.Missing != "": // a constant that has been refused
+	case env.Clock:
 		c.file.Errorf(pos, "%s cannot use now(): it is computed when the file is checked", what).Suggestion = "use it in an input or a condition"
 	case err != nil:
 		c.file.Errorf(pos, "%s cannot be computed: %v", what, err)
@@ -97,24 +82,4 @@ func (c *compiler) computeNow(template *expr.Template, pos source.Pos, what stri
 		return value, true
 	}
 	return nil, false
-}
-
-// constantEnv notes what was read that is not known when the file is checked.
-type constantEnv struct {
-	values  map[string]expr.Value
-	missing string
-	clock   bool
-}
-
-func (e *constantEnv) Variable(name string) (expr.Value, error) {
-	value, err := expr.Variables{Values: e.values}.Variable(name)
-	if err != nil {
-		e.missing = name
-	}
-	return value, err
-}
-
-func (e *constantEnv) Now() time.Time {
-	e.clock = true
-	return time.Time{}
 }

@@ -124,3 +124,18 @@ func TestEditorSchema(t *testing.T) {
 		}
 	}
 }
+
+func TestAnUnquotedRangeAsksForQuotes(t *testing.T) {
+	for _, cell := range []string{"[100..500)", "]100..500[", "]100..500]", "[2030-01-01..2030-02-01)", "[${a}..5)"} {
+		for _, rule := range []string{"- when: {n: %s}\n  then: 1", "- {when: {n: %s, m: [a]}, then: 1}", "- when:\n    n: %s\n  then: 1", "- then: 1\n  when:\n    n: %s"} {
+			text := "segno: 1\ndecision: d\nconstants: {a: 1}\ninputs: {n: input.n, m: input.m}\nrules:\n" + strings.Replace(rule, "%s", cell, 1)
+			found := mistakes(text)
+			if len(found) == 0 || !strings.Contains(found[0].Message+found[0].Suggestion, "quotes") || !strings.Contains(found[0].SourceLine, cell) {
+				t.Errorf("%q with %s: got %v", rule, cell, found)
+			}
+		}
+	}
+	if found := mistakes("segno: 1\ndecision: d\ninputs: {n: input}\nrules:\n- {when: {n: (1..5]}, then: 1}"); len(found) != 1 || found[0].Pos.Col != 14 {
+		t.Errorf("got %v", found)
+	}
+}

@@ -4,8 +4,10 @@ import (
 	"errors"
 	"io"
 	"reflect"
+	"regexp"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"gopkg.in/yaml.v3"
 )
@@ -64,11 +66,30 @@ func (f *File) syntaxError(err error, decoder *yaml.Decoder) {
 		_, problem, _ = strings.Cut(problem, ": ")
 	}
 	offset, message := f.explain(problem, f.mark(decoder, "problem_mark"), f.mark(decoder, "context_mark"))
+	if start, ok := f.unquotedRange(offset); ok {
+		offset, message = start, "YAML takes the bracket of this range for that of a list: put the range in quotes"
+	}
 	pos := f.posAt(offset)
 	// After a trap on the same line, this is the same mistake again.
 	if !slices.ContainsFunc(f.errors, func(e *Error) bool { return e.Pos.Line == pos.Line }) {
 		f.Errorf(pos, "%s", message)
 	}
+}
+
+// unevenRange matches a value such as [1..5), (1..5] or ]1..5[, after what may stand before a value.
+var unevenRange = regexp.MustCompile(`(?:[:-] |[\[,]) *(\[` + rangeEnds + `[)\[]|\]` + rangeEnds + `[)\[\]]|\(` + rangeEnds + `\])`)
+
+const rangeEnds = `[^,()\[\]"']+\.\.[^,()\[\]"']+`
+
+// unquotedRange finds, on the line of an offset, a range of a decision table whose brackets do not pair up.
+func (f *File) unquotedRange(offset int) (start int, found bool) {
+	number := f.posAt(offset).Line
+	line := string(f.line(number))
+	match := unevenRange.FindStringSubmatchIndex(line)
+	if match == nil || strings.Count(line[:match[2]], `"`)%2 == 1 || strings.Count(line[:match[2]], "'")%2 == 1 {
+		return 0, false
+	}
+	return f.lines[number-1] + utf8.RuneCountInString(line[:match[2]]), true
 }
 
 // explain words a problem that was met at one offset, within something that began at another.

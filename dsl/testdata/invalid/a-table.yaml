@@ -1,0 +1,3 @@
+segno: 1   # error: this is a decision table
+decision: table
+rules: [then: 1]

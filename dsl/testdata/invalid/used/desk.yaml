@@ -1,0 +1,3 @@
+segno: 1
+process: desk
+do: [{receive: ask, createInstance: true}]

@@ -1,0 +1,2 @@
+process: leg.yaml
+tests: [{name: ends, expect: {status: completed}}]

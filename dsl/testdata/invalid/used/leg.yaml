@@ -1,0 +1,4 @@
+segno: 1
+process: leg
+output: ${input}
+do: [empty]

@@ -1,0 +1,3 @@
+segno: 1
+process: leg
+do: [empty]
