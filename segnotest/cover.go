@@ -1,7 +1,6 @@
 package segnotest
 
 import (
-	"maps"
 	"slices"
 
 	"github.com/segno/segno"
@@ -16,18 +15,21 @@ type Coverage struct {
 	Missed []*dsl.Activity
 }
 
-// Cover returns the coverage of each process, in the order in which they were first tested. Test files
-// whose processes have the same content count together.
+// Cover returns the coverage of each process, used ones too, in the order in which they were first tested.
+// Processes that have the same content count together.
 func Cover(results []*Result) []Coverage {
 	var all []Coverage
 	reached := map[string]map[int]bool{}
 	for _, r := range results {
-		process := r.File.Process
-		if reached[process.Version] == nil {
-			reached[process.Version] = map[int]bool{}
-			all = append(all, Coverage{Process: process})
+		for _, process := range r.File.processes() {
+			if reached[process.Version] == nil {
+				reached[process.Version] = map[int]bool{}
+				all = append(all, Coverage{Process: process})
+			}
+			for id, started := range r.Reached[process] {
+				reached[process.Version][id] = reached[process.Version][id] || started
+			}
 		}
-		maps.Copy(reached[process.Version], r.Reached)
 	}
 	for i := range all {
 		all[i].count(reached[all[i].Process.Version])

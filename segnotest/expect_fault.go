@@ -21,7 +21,7 @@ func (p *player) computeFault(pattern *faultPattern) *expectedFault {
 	if pattern == nil {
 		return nil
 	}
-	e := &expectedFault{name: pattern.name, parts: map[string]any{}, zone: p.process.Zone}
+	e := &expectedFault{name: pattern.name, parts: map[string]any{}, zone: p.zone}
 	if pattern.message != nil {
 		e.parts["message"] = p.compute(pattern.message)
 	}

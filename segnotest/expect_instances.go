@@ -16,14 +16,15 @@ func (e *expectation) take(p *player) error {
 	err := errors.Join(p.checkOnly(e.only), p.checkInstances(e.instances))
 	p.checkMessages(e.calls, callKind, p.calls)
 	p.checkMessages(e.replies, replyKind, p.replies)
-	return errors.Join(err, p.checkUnconsumed(e.unconsumed), p.verdict())
+	p.checkFacts(e.decisions, "decision", p.decisions)
+	return errors.Join(err, p.checkUnconsumed(e.unconsumed), p.checkTasks(e.tasks), p.checkMilestones(e.milestones), p.verdict())
 }
 
 func (p *player) checkOnly(want *instancePattern) error {
 	if want == nil {
 		return nil
 	}
-	all, err := p.engine.List(p.ctx, segno.Filter{})
+	all, err := p.uncalled()
 	if err != nil {
 		return err
 	}
@@ -42,7 +43,7 @@ func (p *player) checkInstances(want *listPattern[*instancePattern]) error {
 	if want == nil {
 		return nil
 	}
-	all, err := p.engine.List(p.ctx, segno.Filter{})
+	all, err := p.uncalled()
 	if err != nil {
 		return err
 	}
@@ -59,9 +60,13 @@ func (p *player) checkInstances(want *listPattern[*instancePattern]) error {
 }
 
 func (p *player) checkInstance(want *instancePattern, id, prefix string) error {
-	in, err := p.engine.Instance(p.ctx, id)
+	in, err := p.instance(id)
 	if err != nil {
 		return err
+	}
+	if want.process != "" && want.process != in.Process {
+		p.fail(Failure{Pos: want.pos, Message: prefix + "process differs", Expected: want.process, Actual: in.Process})
+		return nil
 	}
 	if want.status != "" && want.status != in.Status {
 		// The other keys would only say the same.
@@ -90,7 +95,7 @@ func (p *player) checkOutput(want *value, in *segno.Instance, prefix string) {
 	if in.Status != segno.Completed {
 		message := prefix + "there is no output, because the instance has not completed"
 		p.fail(Failure{Pos: want.pos, Message: message, Expected: trace.Value(expected, valueWidth), Actual: standing(in)})
-	} else if d := compare(expected, actual, p.process.Zone); d != nil {
+	} else if d := compare(expected, actual, p.zone); d != nil {
 		p.fail(Failure{Pos: want.pos, Message: prefix + d.of("output"), Expected: trace.Value(expected, valueWidth), Actual: trace.Value(actual, valueWidth)})
 	}
 }
@@ -107,7 +112,7 @@ func (p *player) checkElapsed(want *value, in *segno.Instance, prefix string) {
 	case !in.Status.Ended():
 		message := prefix + "there is no elapsed time, because the instance has not ended"
 		p.fail(Failure{Pos: want.pos, Message: message, Expected: expected.String(), Actual: standing(in)})
-	case !expected.After(in.Started, p.process.Zone).Equal(in.Ended) && !expected.After(in.Started, time.UTC).Equal(in.Ended):
+	case !expected.After(in.Started, p.zone).Equal(in.Ended) && !expected.After(in.Started, time.UTC).Equal(in.Ended):
 		p.fail(Failure{Pos: want.pos, Message: prefix + "elapsed differs", Expected: expected.String(), Actual: between(in.Started, in.Ended).String()})
 	}
 }

@@ -33,8 +33,7 @@ func (p *player) checkUnconsumed(want *listPattern[*messagePattern]) error {
 		}
 		all = append(all, some...)
 	}
-	// Their ids count up from 1.
-	slices.SortFunc(all, func(a, b segno.Message) int { return cmp.Or(len(a.ID)-len(b.ID), cmp.Compare(a.ID, b.ID)) })
+	slices.SortFunc(all, func(a, b segno.Message) int { return compareIDs(a.ID, b.ID) })
 	var log messageLog
 	log.makeRoomFor(want)
 	for _, m := range all {
@@ -52,7 +51,9 @@ func (p *player) checkMessages(want *listPattern[*messagePattern], kind messageK
 	expected := make([]expectedMessage, len(want.items))
 	for i, item := range want.items {
 		expected[i] = expectedMessage{messagePattern: item, with: p.compute(item.with), fault: p.computeFault(item.fault)}
-		expected[i].conform(p.process, kind)
+		for _, process := range p.processes {
+			expected[i].conform(process, kind)
+		}
 	}
 	actual := func(i int) message {
 		m := log.kept[i]
@@ -69,7 +70,7 @@ func (p *player) checkMessages(want *listPattern[*messagePattern], kind messageK
 		case i == log.count:
 			pos, problem = expected[i].pos, " is missing: "+expected[i].String()
 		default:
-			if pos, problem = expected[i].pos, expected[i].differs(actual(i), kind, p.process.Zone); problem == "" {
+			if pos, problem = expected[i].pos, expected[i].differs(actual(i), kind, p.zone); problem == "" {
 				continue
 			}
 			problem = ": " + problem

@@ -8,20 +8,23 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/segno/segno"
 	"github.com/segno/segno/dsl"
 	"github.com/segno/segno/dsl/source"
 	"github.com/segno/segno/expr"
-	"github.com/segno/segno/interp"
 )
 
 // File is a checked test file. Its tests may be played at the same time.
 type File struct {
-	Name    string
-	Process *segno.Process
-	Tests   []*Test
+	Name string
+	// It tests either a Process or a Decision.
+	Process  *segno.Process
+	Decision *segno.Decision
+	Tests    []*Test
 
+	zone         *time.Location
 	always       []condition
 	limits       limits
 	engineLimits segno.Limits
@@ -35,6 +38,8 @@ type Test struct {
 	now, input *value
 	// partners is by PARTNER.OP.
 	partners map[string]script
+	// people has the groups of each person, and is nil if the test names nobody.
+	people map[string][]string
 	// steps ends with the test's own expect, if it has one.
 	steps  []step
 	always []condition
@@ -57,29 +62,29 @@ type script struct {
 // step is something that a test does. An error fails the test at that step.
 type step interface {
 	position() source.Pos
+	// checks reports whether the step says what must hold.
+	checks() bool
 	take(*player) error
 }
 
 type (
 	sendStep struct {
-		located
-		operation, instance string
-		with                *value
+		refusable
+		// process is empty if the message is published.
+		process, operation, instance string
+		with                         *value
 	}
 	advanceStep struct {
 		located
 		by *value
-	}
-	commandStep struct {
-		located
-		command  interp.Command
-		instance string
 	}
 )
 
 type located struct{ pos source.Pos }
 
 func (l located) position() source.Pos { return l.pos }
+
+func (located) checks() bool { return false }
 
 // Find returns the test files (*.test.yaml, *.test.yml) under a folder, sorted, without looking in hidden
 // folders. Given a file, it returns that file.

@@ -1,13 +1,16 @@
 package segnotest
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"path/filepath"
 	"slices"
+	"time"
 
 	"github.com/segno/segno"
 	"github.com/segno/segno/dsl"
+	"github.com/segno/segno/dsl/decision"
 	"github.com/segno/segno/dsl/source"
 	"github.com/segno/segno/expr"
 )
@@ -44,13 +47,17 @@ func (l Loader) Load(file string) (*File, error) {
 type reader struct {
 	*source.File
 	files segno.Loader
-	// process is nil if it has mistakes, and then nothing is checked against it.
+	// process and table are nil if they have mistakes, and then nothing is checked against them.
 	process       *segno.Process
+	table         *segno.Decision
 	processErrors source.Errors
 	// context has the process's language, namespaces and zone, and none of its variables.
 	context expr.Context
-	// invoked is each PARTNER.OP of the process, sorted.
-	invoked []string
+	// processes has the process and those that it uses. invoked is each PARTNER.OP of theirs, and names has
+	// their tasks, milestones and so on by kind. Both are sorted.
+	processes []*segno.Process
+	invoked   []string
+	names     map[string][]string
 	// compared counts the names that have been compared for suggestions.
 	compared int
 }
@@ -65,14 +72,21 @@ func (r *reader) file() *File {
 		return nil
 	}
 	// The process comes first, as it does not compile in a file that has had a mistake.
-	r.readProcess(root.Get("process"))
-	if !r.Fields(root, "a test file", "process", "tests", "always", "description") {
+	ofTable, keys := root.Get("decision") != nil && root.Get("process") == nil, []string{"process", "tests", "always", "people", "description"}
+	if ofTable {
+		keys = []string{"decision", "tests", "description"}
+		r.readSubject(root.Get("decision"), "decision", "decision table", r.compileTable)
+	} else {
+		r.readSubject(root.Get("process"), "process", "process", r.compile)
+	}
+	if !r.Fields(root, "a test file", keys...) {
 		return nil
 	}
-	if !mentions(root, "process") {
+	if !ofTable && !mentions(root, "process") {
 		r.Errorf(root.Pos, "a test file needs process: the path of a process file, or the process itself")
 	}
-	f := &File{Name: r.Name, Process: r.process, always: r.conditions(root.Get("always")), limits: defaultLimits}
+	f := &File{Name: r.Name, Process: r.process, Decision: r.table, zone: cmp.Or(r.context.Zone, time.UTC), always: r.conditions(root.Get("always")), limits: defaultLimits}
+	people := r.people(root.Get("people"), nil)
 	tests := root.Get("tests")
 	switch {
 	case !mentions(root, "tests"):
@@ -81,47 +95,54 @@ func (r *reader) file() *File {
 		r.Errorf(tests.Pos, "the file has no tests: tests needs at least one")
 	}
 	for i, n := range r.list(tests, "tests") {
-		if r.Fields(n, "a test", "name", "description", "now", "input", "partners", "steps", "expect", "always") {
-			f.Tests = append(f.Tests, r.test(n, i+1))
+		if ofTable {
+			f.Tests = append(f.Tests, r.tableTest(n, i+1))
+		} else if r.Fields(n, "a test", "name", "description", "now", "input", "partners", "people", "steps", "expect", "always") {
+			f.Tests = append(f.Tests, r.test(n, i+1, people))
 		}
 	}
 	return f
 }
 
-func (r *reader) readProcess(n *source.Node) {
+// readSubject reads what is tested, which stands under a key: in place, or as a path.
+func (r *reader) readSubject(n *source.Node, key, what string, compile func(*source.File, *source.Node)) {
 	switch {
 	case n == nil:
 	case n.Kind == source.Map:
-		r.compile(r.File, n)
+		compile(r.File, n)
 	case n.Kind == source.Text && n.Text != "":
-		r.readProcessFile(n)
+		r.readSubjectFile(n, what, compile)
 	default:
-		r.Errorf(n.Pos, "process must be the path of a process file, or the process itself, not %s", describe(n))
+		r.Errorf(n.Pos, "%s must be the path of a %s file, or the %[2]s itself, not %s", key, what, describe(n))
 	}
 }
 
-func (r *reader) readProcessFile(n *source.Node) {
+func (r *reader) readSubjectFile(n *source.Node, what string, compile func(*source.File, *source.Node)) {
 	path := filepath.FromSlash(n.Text)
 	if !filepath.IsAbs(path) {
 		path = filepath.Join(filepath.Dir(r.Name), path)
 	}
 	data, err := r.files.ReadFile(path)
 	if err != nil {
-		r.Errorf(n.Pos, "the process cannot be read: %v", err).Suggestion = "its path is relative to the test file"
+		r.Errorf(n.Pos, "the %s cannot be read: %v", what, err).Suggestion = "its path is relative to the test file"
 		return
 	}
 	f := source.Read(path, data, r.files.Limits)
 	if f.Root.Get("tests") != nil && f.Root.Get("segno") == nil {
-		r.Errorf(n.Pos, "%s is a test file, not a process", path)
+		r.Errorf(n.Pos, "%s is a test file, not a %s", path, what)
 		return
 	}
-	r.compile(f, f.Root)
+	if decision.Is(f.Root) && what == "process" {
+		r.Errorf(n.Pos, "%s is a decision table, not a process", path).Suggestion = "name it under the key decision"
+		return
+	}
+	compile(f, f.Root)
 	r.processErrors, _ = errors.AsType[source.Errors](f.Err())
 }
 
-// compile takes the language and namespaces from what is written, so that the tests of a process that has
+// readSettings takes the language and namespaces from what is written, so that the tests of a process that has
 // mistakes are still read as they are meant.
-func (r *reader) compile(f *source.File, root *source.Node) {
+func (r *reader) readSettings(root *source.Node) {
 	if language := root.Get("language"); language != nil && language.Text == "xpath" {
 		r.context.Language = expr.LanguageXPath
 	}
@@ -131,37 +152,39 @@ func (r *reader) compile(f *source.File, root *source.Node) {
 			r.context.Namespaces[entry.Key.Text] = entry.Value.Text
 		}
 	}
-	if r.process = dsl.Compile(f, root, r.files.Options(f.Name)); r.process == nil {
-		return
-	}
-	r.context.Zone = r.process.Zone
-	for name, partner := range r.process.Partners {
-		for _, operation := range partner.Operations {
-			r.invoked = append(r.invoked, name+"."+operation)
-		}
-	}
-	slices.Sort(r.invoked)
 }
 
-func (r *reader) test(n *source.Node, number int) *Test {
-	t := &Test{
-		Name: fmt.Sprint("test ", number), Pos: n.Pos, now: r.value(n.Get("now")), input: r.value(n.Get("input")),
-		partners: r.partners(n.Get("partners")), always: r.conditions(n.Get("always")),
+func (r *reader) compile(f *source.File, root *source.Node) {
+	r.readSettings(root)
+	if r.process = dsl.Compile(f, root, r.files.Options(f.Name)); r.process != nil {
+		r.context.Zone = r.process.Zone
+		r.gatherNames()
 	}
+}
+
+// testHead reads what the tests of processes and of tables have in common.
+func (r *reader) testHead(n *source.Node, number int) *Test {
+	t := &Test{Name: fmt.Sprint("test ", number), Pos: n.Pos, now: r.value(n.Get("now")), input: r.value(n.Get("input"))}
 	if name := n.Get("name"); name != nil {
 		t.Name = r.word(name, "the name of a test")
 	}
 	r.checkLiteral(t.now, func(v expr.Value) error {
-		_, err := asTime(v, r.context.Zone)
+		_, err := asTime(v, cmp.Or(r.context.Zone, time.UTC))
 		return err
 	})
+	return t
+}
+
+func (r *reader) test(n *source.Node, number int, people map[string][]string) *Test {
+	t := r.testHead(n, number)
+	t.partners, t.always, t.people = r.partners(n.Get("partners")), r.conditions(n.Get("always")), r.people(n.Get("people"), people)
 	if t.input != nil && r.process != nil && r.process.StartsByMessage {
 		r.Errorf(t.input.pos, "the process %s is started by a message, so a test cannot give it input", r.process.Name).
 			Suggestion = "send the message in a step: {send: OPERATION, with: VALUE}"
 	}
 	checks := mentions(n, "expect") || mentions(n, "always") || mentions(r.Root, "always")
 	for _, item := range r.list(n.Get("steps"), "steps") {
-		checks = checks || mentions(item, "expect")
+		checks = checks || mentions(item, "expect") || item.Get("refused") != nil
 		t.steps = append(t.steps, r.step(item))
 	}
 	if expect := n.Get("expect"); expect != nil {

@@ -23,13 +23,17 @@ var errFailed = errors.New("the test has failed")
 // player plays one test. The engine's goroutine writes to it only between a step's start and the end of
 // the settle that follows, and the test's goroutine only outside those times, so it needs no lock.
 type player struct {
-	ctx     context.Context
-	stop    context.CancelCauseFunc
-	process *segno.Process
-	config  segno.Config
-	engine  *segno.Engine
-	clock   atomic.Pointer[time.Time]
-	meter   meter
+	ctx  context.Context
+	stop context.CancelCauseFunc
+	// process is the file's, and the first of processes. A test of a decision table has none.
+	process   *segno.Process
+	processes []*segno.Process
+	zone      *time.Location
+	people    map[string][]string
+	config    segno.Config
+	engine    *segno.Engine
+	clock     atomic.Pointer[time.Time]
+	meter     meter
 	// at is the step in hand.
 	at source.Pos
 	// due is when something next happens, or zero.
@@ -46,7 +50,7 @@ func (f *File) Play(ctx context.Context, t *Test) *Result { return f.play(ctx, t
 
 func (f *File) play(ctx context.Context, t *Test, r *restarts) *Result {
 	began := time.Now()
-	p := &player{process: f.Process, at: t.Pos, restarts: r, record: newRecord(f, t)}
+	p := &player{process: f.Process, processes: f.processes(), zone: f.zone, people: t.people, at: t.Pos, restarts: r, record: newRecord(f, t)}
 	p.ctx, p.stop = context.WithCancelCause(ctx)
 	defer p.stop(nil)
 	p.meter = meter{Store: memory.New(), limits: f.limits, stop: p.stop}
@@ -64,7 +68,7 @@ func (f *File) play(ctx context.Context, t *Test, r *restarts) *Result {
 	case !errors.Is(err, errFailed):
 		p.fail(Failure{Pos: p.at, Message: err.Error()})
 	}
-	result := &Result{File: f, Test: t, Reached: p.reachedIDs()}
+	result := &Result{File: f, Test: t, Reached: p.reached}
 	for _, failure := range p.failures {
 		result.Failures = append(result.Failures, failure.printable())
 	}
@@ -77,13 +81,15 @@ func (f *File) play(ctx context.Context, t *Test, r *restarts) *Result {
 
 func (p *player) play(t *Test, engineLimits segno.Limits) error {
 	if t.now != nil {
-		now, err := asTime(p.compute(t.now), p.process.Zone)
+		now, err := asTime(p.compute(t.now), p.zone)
 		if err := p.refuse(t.now, err); err != nil {
 			return err
 		}
 		p.setClock(now)
 	}
-	p.trail.start = p.now()
+	if p.trail.start = p.now(); p.process == nil {
+		return t.steps[0].take(p)
+	}
 	p.meter.restart()
 	// The test keeps its own trace.
 	engineLimits.HistoryHead, engineLimits.HistoryTail = 1, 1
@@ -185,12 +191,8 @@ func (p *player) verdict() error {
 // checkAlwaysRan fails a test that checked nothing: it has no expect, and no instance ended for its always.
 func (p *player) checkAlwaysRan(f *File, t *Test) {
 	const message = "always was never checked, because no instance ended"
-	expects := slices.ContainsFunc(t.steps, func(s step) bool {
-		_, ok := s.(*expectation)
-		return ok
-	})
 	switch {
-	case p.ended > 0 || expects:
+	case p.ended > 0 || slices.ContainsFunc(t.steps, step.checks):
 	case len(t.always) > 0:
 		p.fail(Failure{Pos: t.always[0].pos, Message: message})
 	case len(f.always) > 0:

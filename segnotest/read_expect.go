@@ -13,16 +13,19 @@ var (
 	}
 	unconsumedFates = []segno.Fate{segno.Held, segno.Dead, segno.Refused, segno.Ignored}
 	instanceKeys    = []string{"status", "output", "fault", "elapsed"}
-	expectKeys      = slices.Concat(instanceKeys, []string{"instances", "calls", "replies", "unconsumed"})
+	expectKeys      = slices.Concat(instanceKeys, []string{"instances", "calls", "replies", "unconsumed", "tasks", "milestones", "decisions"})
 )
 
 // expectation is an expect. In it and its parts, what is nil or "" was omitted and is not checked.
 type expectation struct {
 	located
-	only                       *instancePattern
-	instances                  *listPattern[*instancePattern]
-	calls, replies, unconsumed *listPattern[*messagePattern]
+	only                         *instancePattern
+	instances                    *listPattern[*instancePattern]
+	calls, replies, unconsumed   *listPattern[*messagePattern]
+	tasks, milestones, decisions *listPattern[*factPattern]
 }
+
+func (*expectation) checks() bool { return true }
 
 type listPattern[Item any] struct {
 	pos   source.Pos
@@ -32,6 +35,7 @@ type listPattern[Item any] struct {
 type instancePattern struct {
 	pos, statusPos  source.Pos
 	status          segno.Status
+	process         string
 	output, elapsed *value
 	fault           *faultPattern
 }
@@ -73,8 +77,9 @@ func (r *reader) expectation(n *source.Node) *expectation {
 		return r.messagePattern(item, "a reply", r.request)
 	})
 	e.unconsumed = readList(r, n, "unconsumed", func(item *source.Node) *messagePattern {
-		return r.messagePattern(item, "an unconsumed message", r.operation, "fate")
+		return r.messagePattern(item, "an unconsumed message", r.unconsumed, "fate")
 	})
+	e.tasks, e.milestones, e.decisions = r.facts(n, "task"), r.facts(n, "milestone"), r.facts(n, "decision")
 	return e
 }
 
@@ -102,8 +107,12 @@ func (r *reader) instancePattern(n *source.Node) *instancePattern {
 	if n.Kind == source.Text {
 		return &instancePattern{pos: n.Pos, statusPos: n.Pos, status: oneOf(r, n, "status", statuses)}
 	}
-	r.Fields(n, "an instance", instanceKeys...)
-	return r.instanceFields(n)
+	r.Fields(n, "an instance", append(slices.Clip(instanceKeys), "process")...)
+	p := r.instanceFields(n)
+	if process := n.Get("process"); process != nil {
+		p.process = r.written(process, "process")
+	}
+	return p
 }
 
 func (r *reader) instanceFields(n *source.Node) *instancePattern {

@@ -6,6 +6,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/segno/segno"
+	"github.com/segno/segno/dsl"
 	"github.com/segno/segno/dsl/source"
 	"github.com/segno/segno/trace"
 )
@@ -71,26 +73,90 @@ func texts[Word ~string](words []Word) []string {
 	return all
 }
 
-// operation reads the name of an operation of the process.
-func (r *reader) operation(n *source.Node) string {
+// receiver reads the name of an operation, and finds the process that has it: the file's own before those that it uses.
+// PROCESS.OP names one of those.
+func (r *reader) receiver(n *source.Node) (process, operation string) {
 	name := r.word(n, "the name of an operation")
-	if name != "" && r.process != nil && r.process.Operations[name] == nil {
-		var choices []string
-		if r.compared <= maxCompared {
-			choices = slices.Sorted(maps.Keys(r.process.Operations))
+	for _, p := range r.processes {
+		if p.Operations[name] != nil {
+			return p.Name, name
 		}
-		r.unknown(n.Pos, "the process has no operation", name, choices)
 	}
+	var choices []string
+	for _, p := range r.processes {
+		if operation, ok := strings.CutPrefix(name, p.Name+"."); ok && p.Operations[operation] != nil {
+			return p.Name, operation
+		}
+		if r.compared <= maxCompared {
+			choices = slices.AppendSeq(choices, maps.Keys(p.Operations))
+		}
+	}
+	if slices.Sort(choices); name != "" && r.process != nil {
+		r.unknown(n.Pos, "the process has no operation", name, slices.Compact(choices))
+	}
+	return "", name
+}
+
+// operation reads the name of an operation of the process, or of one that it uses.
+func (r *reader) operation(n *source.Node) string {
+	_, name := r.receiver(n)
 	return name
+}
+
+// unconsumed also takes a PARTNER.OP, as a send that is given up is a dead message.
+func (r *reader) unconsumed(n *source.Node) string {
+	if _, found := slices.BinarySearch(r.invoked, n.Text); found {
+		return n.Text
+	}
+	return r.operation(n)
 }
 
 // request reads the name of an operation that has a reply.
 func (r *reader) request(n *source.Node) string {
-	name := r.operation(n)
-	if r.process != nil && r.process.Operations[name] != nil && !r.process.Operations[name].Request {
+	process, name := r.receiver(n)
+	if process != "" && !slices.ContainsFunc(r.processes, func(p *segno.Process) bool { return p.Operations[name] != nil && p.Operations[name].Request }) {
 		r.Errorf(n.Pos, "the process never replies to %s, which is one-way", name)
 	}
 	return name
+}
+
+// written reads the name of a task, a milestone, a decision or a process, which one of the processes must have.
+func (r *reader) written(n *source.Node, kind string) string {
+	name := r.word(n, "the name of a "+kind)
+	if _, found := slices.BinarySearch(r.names[kind], name); !found && name != "" && r.process != nil {
+		r.unknown(n.Pos, "there is no "+kind, name, r.names[kind])
+	}
+	return name
+}
+
+// gatherNames finds all that a test may name in the process and in those that it uses.
+func (r *reader) gatherNames() {
+	r.processes, r.names = withUsed(r.process), map[string][]string{}
+	add := func(kind, name string) { r.names[kind] = append(r.names[kind], name) }
+	for _, p := range r.processes {
+		add("process", p.Name)
+		for name, partner := range p.Partners {
+			for _, operation := range partner.Operations {
+				r.invoked = append(r.invoked, name+"."+operation)
+			}
+		}
+		for _, activity := range p.Activities {
+			switch kind := activity.Kind.(type) {
+			case *dsl.Task:
+				add("task", kind.Name)
+			case *dsl.Milestone:
+				add("milestone", kind.Name)
+			case *dsl.Decide:
+				add("decision", kind.Decision)
+			}
+		}
+	}
+	slices.Sort(r.invoked)
+	r.invoked = slices.Compact(r.invoked)
+	for kind, names := range r.names {
+		slices.Sort(names)
+		r.names[kind] = slices.Compact(names)
+	}
 }
 
 // callee reads a PARTNER.OP that the process invokes.

@@ -45,19 +45,22 @@ func (r *reader) script(scripts map[string]script, name string, entry source.Ent
 // checkStoodIn lets pass an operation that is not invoked, as tests may share their answers, unless it
 // looks like a misspelling.
 func (r *reader) checkStoodIn(pos source.Pos, name string) {
-	if r.process == nil {
+	if _, invoked := slices.BinarySearch(r.invoked, name); invoked || r.process == nil {
 		return
 	}
 	partner, operation, _ := strings.Cut(name, ".")
-	declared := r.process.Partners[partner]
-	if declared == nil || operation == "" {
+	var declared bool
+	var operations []string
+	for _, p := range r.processes {
+		if own := p.Partners[partner]; own != nil {
+			declared, operations = true, append(operations, own.Operations...)
+		}
+	}
+	if !declared || operation == "" {
 		r.checkInvoked(pos, name)
 		return
 	}
-	if _, invoked := slices.BinarySearch(declared.Operations, operation); invoked {
-		return
-	}
-	if nearest, ok := r.nearest(operation, declared.Operations); ok {
+	if nearest, ok := r.nearest(operation, operations); ok {
 		r.Errorf(pos, "the process never invokes %s; did you mean %s?", quote(name), quote(partner+"."+nearest))
 	}
 }

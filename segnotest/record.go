@@ -14,11 +14,15 @@ import (
 type record struct {
 	trail          trail
 	calls, replies messageLog
+	// decisions has the first of them, up to decisionRoom.
+	decisions    []fact
+	decisionRoom int
 	// reached is by activity ID.
-	reached []bool
+	reached map[*segno.Process][]bool
+	family
 
 	always []condition
-	// successes counts, by live instance and then PARTNER.OP, the answers without a fault.
+	// successes counts, by live instance and then PARTNER.OP, the answers without a fault that it and its children took.
 	successes map[string]map[string]int
 	ended     int
 	// broken is the first failure found while the engine ran.
@@ -54,24 +58,23 @@ func (l *messageLog) makeRoomFor(expected *listPattern[*messagePattern]) {
 }
 
 func newRecord(f *File, t *Test) record {
-	r := record{reached: make([]bool, len(f.Process.Activities)), always: slices.Concat(f.always, t.always), successes: map[string]map[string]int{}}
+	r := record{
+		reached: map[*segno.Process][]bool{}, family: family{heads: map[string]string{}},
+		always: slices.Concat(f.always, t.always), successes: map[string]map[string]int{},
+	}
+	for _, process := range f.processes() {
+		r.reached[process] = make([]bool, len(process.Activities))
+	}
 	for _, s := range t.steps {
 		if e, ok := s.(*expectation); ok {
 			r.calls.makeRoomFor(e.calls)
 			r.replies.makeRoomFor(e.replies)
+			if e.decisions != nil {
+				r.decisionRoom = max(r.decisionRoom, len(e.decisions.items)+listWindow)
+			}
 		}
 	}
 	return r
-}
-
-func (r *record) reachedIDs() map[int]bool {
-	ids := map[int]bool{}
-	for id, reached := range r.reached {
-		if reached {
-			ids[id] = true
-		}
-	}
-	return ids
 }
 
 func (p *player) onHistory(e segno.Entry) {
@@ -81,22 +84,36 @@ func (p *player) onHistory(e segno.Entry) {
 	}
 	p.meter.countEntry()
 	p.trail.add(event{entry: e})
+	process, head := p.processOf(e.Activity), p.headOf(e.Instance)
+	p.follow(process, e)
 	switch {
 	case e.Kind == interp.EntryStarted:
-		p.reached[e.Activity.ID] = true
+		p.reached[process][e.Activity.ID] = true
+	case e.Kind == interp.EntryDecided && len(p.decisions) < p.decisionRoom:
+		p.decisions = append(p.decisions, decisionOf(e))
 	case e.Kind == interp.EntryAnswered && e.Fault == nil && len(p.always) > 0:
-		if p.successes[e.Instance] == nil {
-			p.successes[e.Instance] = map[string]int{}
+		if p.successes[head] == nil {
+			p.successes[head] = map[string]int{}
 		}
-		invoke := e.Activity.Kind.(*dsl.Invoke)
-		p.successes[e.Instance][invoke.Partner+"."+invoke.Operation]++
-	case e.Kind == interp.EntryEnded:
+		p.successes[head][calleeOf(e.Activity)]++
+	case e.Kind == interp.EntryEnded && process == p.process && !p.isCalled(e.Instance):
 		p.ended++
 		for _, c := range p.always {
 			p.breakOff(c.check(e, p.successes[e.Instance]))
 		}
 		delete(p.successes, e.Instance)
 	}
+}
+
+// calleeOf returns the PARTNER.OP of an invoke or a send, and else "".
+func calleeOf(a *dsl.Activity) string {
+	switch kind := a.Kind.(type) {
+	case *dsl.Invoke:
+		return kind.Partner + "." + kind.Operation
+	case *dsl.Send:
+		return kind.Partner + "." + kind.Operation
+	}
+	return ""
 }
 
 func (p *player) onReply(r segno.Reply) {

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/segno/segno"
 	"github.com/segno/segno/dsl/source"
 	"github.com/segno/segno/trace"
 )
@@ -18,8 +19,8 @@ type Result struct {
 	Trace []string
 	// Took is in real time.
 	Took time.Duration
-	// Reached has the IDs of the activities that started.
-	Reached map[int]bool
+	// Reached says, by their IDs, which activities started: those of the process, and of each that it uses.
+	Reached map[*segno.Process][]bool
 
 	start time.Time
 }

@@ -10,4 +10,6 @@ func TestCoreCases(t *testing.T) { segnotest.Run(t, "../testdata/cases/core") }
 
 func TestLanguageCases(t *testing.T) { segnotest.Run(t, "../testdata/cases/language") }
 
+func TestBusinessCases(t *testing.T) { segnotest.Run(t, "../testdata/cases/business") }
+
 func TestFormsThatPass(t *testing.T) { segnotest.Run(t, "testdata/pass") }

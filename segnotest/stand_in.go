@@ -2,6 +2,7 @@ package segnotest
 
 import (
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/segno/segno"
@@ -20,14 +21,16 @@ type standIn struct {
 	calls  int
 }
 
-// standIns binds every operation that the process invokes, so that its own bindings are never built.
+// standIns binds every operation that the processes invoke, so that their own bindings are never built.
 func (p *player) standIns(scripts map[string]script) segno.Partners {
 	partners := segno.Partners{}
-	for _, declared := range p.process.Partners {
-		for _, operation := range declared.Operations {
-			name := declared.Name + "." + operation
-			mock := bindings.Mock(map[string][]dsl.Answer{operation: scripts[name].answers}, p.process.Zone)
-			partners[name] = &standIn{Scripted: mock, player: p, name: name, script: scripts[name]}
+	for _, process := range slices.Backward(p.processes) {
+		for _, declared := range process.Partners {
+			for _, operation := range declared.Operations {
+				name := declared.Name + "." + operation
+				mock := bindings.Mock(map[string][]dsl.Answer{operation: scripts[name].answers}, process.Zone)
+				partners[name] = &standIn{Scripted: mock, player: p, name: name, script: scripts[name]}
+			}
 		}
 	}
 	return partners

@@ -2,7 +2,6 @@ package segnotest
 
 import (
 	"errors"
-	"fmt"
 	"slices"
 
 	"github.com/segno/segno"
@@ -14,9 +13,23 @@ func (s *sendStep) take(p *player) error {
 	if err := p.verdict(); err != nil {
 		return err
 	}
+	if s.process == "" {
+		p.trail.note(p.now(), s.pos, func() string { return "publish " + s.operation + " " + trace.Value(body, itemWidth) })
+		return p.act(func() error {
+			_, err := p.engine.Publish(p.ctx, s.operation, body)
+			return err
+		})
+	}
+	process := s.process
 	var options []segno.Option
 	if s.instance != "" {
 		options = append(options, segno.To(s.instance))
+		// The instance may be a called one, whose process has an operation of the same name.
+		if in, err := p.instance(s.instance); err == nil && slices.ContainsFunc(p.processes, func(q *segno.Process) bool {
+			return q.Name == in.Process && q.Operations[s.operation] != nil
+		}) {
+			process = in.Process
+		}
 	}
 	var receipt segno.Receipt
 	var refusal *segno.Fault
@@ -31,12 +44,12 @@ func (s *sendStep) take(p *player) error {
 		return text
 	})
 	return p.act(func() (err error) {
-		receipt, err = p.engine.Send(p.ctx, p.process.Name, s.operation, body, options...)
-		if errors.As(err, &refusal) {
+		receipt, err = p.engine.Send(p.ctx, process, s.operation, body, options...)
+		if errors.As(err, &refusal) && !s.checks() {
 			// To be refused is a fate like any other.
 			return nil
 		}
-		return err
+		return s.judge("message", err)
 	})
 }
 
@@ -53,7 +66,7 @@ func (s *advanceStep) take(p *player) error {
 		return err
 	}
 	p.trail.note(p.now(), s.pos, func() string { return "advance " + by.String() })
-	target := by.After(p.now(), p.process.Zone)
+	target := by.After(p.now(), p.zone)
 	for !p.due.IsZero() && !p.due.After(target) {
 		p.meter.countMoment()
 		p.meter.restart()
@@ -64,38 +77,4 @@ func (s *advanceStep) take(p *player) error {
 	}
 	p.setClock(target)
 	return p.restart()
-}
-
-func (s *commandStep) take(p *player) error {
-	id, err := s.target(p)
-	if err != nil {
-		return err
-	}
-	return p.act(func() error {
-		if err := p.engine.Command(p.ctx, id, s.command); err != nil {
-			return fmt.Errorf("the command was refused: %w", err)
-		}
-		return nil
-	})
-}
-
-// target is the instance that is named, or the only one, or the only one that has not ended.
-func (s *commandStep) target(p *player) (string, error) {
-	if s.instance != "" {
-		return s.instance, nil
-	}
-	all, err := p.engine.List(p.ctx, segno.Filter{})
-	if err != nil {
-		return "", err
-	}
-	live := slices.DeleteFunc(slices.Clone(all), func(in segno.Summary) bool { return in.Status.Ended() })
-	switch {
-	case len(all) == 0:
-		return "", fmt.Errorf("there is no instance to %s", s.command)
-	case len(all) == 1:
-		return all[0].ID, nil
-	case len(live) == 1:
-		return live[0].ID, nil
-	}
-	return "", fmt.Errorf("there are %d instances, so say which to %s, as in instance: 1", len(all), s.command)
 }

@@ -1,0 +1,91 @@
+package segnotest
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/segno/segno"
+	"github.com/segno/segno/interp"
+	"github.com/segno/segno/trace"
+)
+
+// taskStep is a person's claim, release or completion of a task. With no by, a release is an operator's.
+type taskStep struct {
+	refusable
+	verb               interp.TaskVerb
+	task, by, instance string
+	with               *value
+}
+
+func (s *taskStep) take(p *player) error {
+	data := p.compute(s.with)
+	if err := p.verdict(); err != nil {
+		return err
+	}
+	p.trail.note(p.now(), s.pos, func() string {
+		text := fmt.Sprintf("%s %s", s.verb, s.task)
+		if s.by != "" {
+			text += " by " + s.by
+		}
+		if s.with != nil {
+			text += " " + trace.Value(data, itemWidth)
+		}
+		return text
+	})
+	open, err := p.openTasks(segno.TaskFilter{Name: s.task, Instance: s.instance})
+	if err != nil {
+		return err
+	}
+	if len(open) == 0 {
+		return s.judge("step", fmt.Errorf("to %s the task %s is %w: none is open", s.verb, s.task, segno.ErrNotAllowed))
+	}
+	task := slices.MinFunc(open, func(a, b segno.Task) int { return s.rank(p, a) - s.rank(p, b) })
+	return p.act(func() (err error) {
+		switch person := p.person(s.by); {
+		case s.verb == interp.Claim:
+			_, err = p.engine.Claim(p.ctx, task.ID, person)
+		case s.verb == interp.Complete:
+			_, err = p.engine.Complete(p.ctx, task.ID, person, data)
+		case s.by == "":
+			_, err = p.engine.Release(p.ctx, task.ID, nil)
+		default:
+			_, err = p.engine.Release(p.ctx, task.ID, &person)
+		}
+		if errors.Is(err, segno.ErrNotFound) {
+			err = fmt.Errorf("to %s the task %s is %w: its candidates are %q, it excludes %q, and %s has the groups %q",
+				s.verb, s.task, segno.ErrNotAllowed, task.Candidates, task.Excluded, s.by, p.people[s.by])
+		}
+		return s.judge("step", err)
+	})
+}
+
+// rank is lowest for the tasks that the step most plainly means.
+func (s *taskStep) rank(p *player, t segno.Task) int {
+	names := append([]string{s.by}, p.people[s.by]...)
+	among := func(list []string) bool {
+		return slices.ContainsFunc(names, func(name string) bool { return slices.Contains(list, name) })
+	}
+	switch claimed := t.Assignee != ""; {
+	case claimed && (t.Assignee == s.by || s.by == "") && s.verb != interp.Claim:
+		return 0
+	case claimed || among(t.Excluded):
+		return 3
+	case len(t.Candidates) == 0 || among(t.Candidates):
+		return 1
+	}
+	return 2
+}
+
+// person takes anybody for a candidate, unless the test says who is in which group.
+func (p *player) person(name string) segno.Person {
+	return segno.Person{Name: name, Groups: p.people[name], AnyTask: p.people == nil}
+}
+
+// openTasks lists the oldest first.
+func (p *player) openTasks(filter segno.TaskFilter) ([]segno.Task, error) {
+	filter.Pending = true
+	tasks, err := p.engine.Tasks(p.ctx, filter)
+	slices.SortStableFunc(tasks, func(a, b segno.Task) int { return a.Created.Compare(b.Created) })
+	return tasks, err
+}
