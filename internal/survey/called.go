@@ -13,22 +13,30 @@ import (
 	"github.com/segno/segno/dsl/source"
 )
 
-// Called loads, from the files beside a process, the others that it reaches through {process: NAME}, and
-// those that they reach.
+// Called returns the other processes that a process reaches, directly or not: those that it uses, and those
+// behind {process: NAME}, which it loads from the files beside it.
 func Called(first *segno.Process, bindings segno.Bindings, limits source.Limits) ([]*segno.Process, error) {
 	all := []*segno.Process{first}
+	has := func(name string) bool {
+		return slices.ContainsFunc(all, func(p *segno.Process) bool { return p.Name == name })
+	}
 	for i := 0; i < len(all); i++ {
 		caller := all[i]
+		for _, use := range caller.Uses {
+			if use.Process != nil && !has(use.Process.Name) {
+				all = append(all, use.Process)
+			}
+		}
 		for _, name := range slices.Sorted(maps.Keys(caller.Partners)) {
 			binding := cmp.Or(bindings[caller.Name+"/"+name], bindings[name], caller.Partners[name].Binding)
 			if binding == nil || len(caller.Partners[name].Operations) == 0 {
 				continue
 			}
 			to, ok := binding.Settings.(*dsl.ProcessBinding)
-			if !ok || slices.ContainsFunc(all, func(p *segno.Process) bool { return p.Name == to.Process }) {
+			if !ok || has(to.Process) {
 				continue
 			}
-			called, err := processIn(filepath.Dir(first.File), to.Process, binding.Pos, segno.Loader{Limits: limits})
+			called, err := processIn(filepath.Dir(caller.File), to.Process, binding.Pos, segno.Loader{Limits: limits})
 			if err != nil {
 				return nil, err
 			}

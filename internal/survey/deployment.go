@@ -11,17 +11,20 @@ import (
 
 	"github.com/segno/segno"
 	"github.com/segno/segno/dsl"
+	"github.com/segno/segno/dsl/decision"
 	"github.com/segno/segno/dsl/source"
 )
 
 // Deployment is what an engine is given to run.
 type Deployment struct {
+	// Processes and Decisions have those that were found and all that they use, each once.
 	Processes []*segno.Process
+	Decisions []*decision.Table
 	Bindings  segno.Bindings
 	Sources   []*dsl.Source
 }
 
-// Deploy reads the processes that Check would find. Their bindings are in the file bind or, if that is empty,
+// Deploy reads the processes and tables that Check would find. Their bindings are in the file bind or, if that is empty,
 // in the bindings.yaml beside each. The error is a Report.
 func Deploy(paths []string, bind string, limits source.Limits) (Deployment, error) {
 	s := newSurvey(limits)
@@ -34,7 +37,7 @@ func Deploy(paths []string, bind string, limits source.Limits) (Deployment, erro
 	own := map[*segno.Process]segno.Bindings{}
 	named := map[string]*segno.Process{}
 	for _, p := range s.processes {
-		f := s.sources[p]
+		f := source.Read(p.File, p.Source, limits)
 		if first := named[p.Name]; first != nil {
 			f.Errorf(f.Root.Get("process").Pos, "the process %s is also in %s", p.Name, first.File).Suggestion = "rename one, or serve only one of them"
 		}
@@ -44,17 +47,31 @@ func Deploy(paths []string, bind string, limits source.Limits) (Deployment, erro
 		}
 		s.note(p.File, f.Err())
 	}
+	s.checkTableNames()
 	if s.Clean() {
 		s.checkServedSources()
 	}
 	if !s.Clean() {
 		return Deployment{}, s.Report
 	}
-	if len(files) == 1 {
-		// These also serve the instances of a process that has been removed.
-		return Deployment{s.processes, own[s.processes[0]], s.allSources()}, nil
+	// Those of a single file also serve the instances of a process that has been removed.
+	d := Deployment{Processes: s.processes, Decisions: s.tables, Bindings: own[s.processes[0]], Sources: s.allSources()}
+	if len(files) > 1 {
+		d.Bindings = apart(own)
 	}
-	return Deployment{s.processes, apart(own), s.allSources()}, nil
+	return d, nil
+}
+
+func (s *survey) checkTableNames() {
+	named := map[string]*decision.Table{}
+	for _, t := range s.tables {
+		if first := named[t.Name]; first != nil {
+			f := source.Read(t.File, t.Source, s.loader.Limits)
+			f.Errorf(t.Pos, "the decision table %s is also in %s", t.Name, first.File).Suggestion = "rename one, or serve only one of them"
+			s.note(t.File, f.Err())
+		}
+		named[t.Name] = t
+	}
 }
 
 // bindingsOf returns nil if their file is broken. It reads each file once.

@@ -20,6 +20,7 @@ const (
 	Process
 	Tests
 	Bindings
+	Decision
 )
 
 // KindOf tells what a file is by its top-level keys and its name.
@@ -28,6 +29,8 @@ func KindOf(f *source.File) Kind {
 	switch {
 	case isTestsName(f.Name) || has["tests"] && !has["segno"] && !has["do"]:
 		return Tests
+	case !has["process"] && !has["do"] && (has["decision"] && has["rules"] || has["segno"] && (has["decision"] || has["rules"])):
+		return Decision
 	case has["segno"] || has["process"] || has["do"]:
 		return Process
 	case isBindingsName(f.Name) || has["partners"]:
@@ -36,7 +39,7 @@ func KindOf(f *source.File) Kind {
 	return Foreign
 }
 
-var unindentedKey = regexp.MustCompile(`(?m)(?:^|\r)(?:\{\s*)?["']?(segno|process|do|tests|partners)["']?[ \t]*:`)
+var unindentedKey = regexp.MustCompile(`(?m)(?:^|\r)(?:\{\s*)?["']?(segno|process|do|tests|partners|decision|rules)["']?[ \t]*:`)
 
 // topLevelKeys goes by the look of the lines if the file cannot be parsed, so that a broken process is not
 // passed over, nor somebody's template reported.

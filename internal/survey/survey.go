@@ -1,5 +1,5 @@
-// Package survey finds Segno's files under some paths and checks each as what it is: a process, a test
-// file or bindings. It is what `segno check` does, and how `segno serve` finds its processes.
+// Package survey finds Segno's files under some paths and checks each as what it is: a process, a decision
+// table, a test file or bindings. It is what `segno check` does, and how `segno serve` finds its processes.
 package survey
 
 import (
@@ -11,6 +11,7 @@ import (
 
 	"github.com/segno/segno"
 	"github.com/segno/segno/dsl"
+	"github.com/segno/segno/dsl/decision"
 	"github.com/segno/segno/dsl/source"
 	"github.com/segno/segno/segnotest"
 )
@@ -40,26 +41,30 @@ func (r Report) Error() string {
 	return strings.Join(lines, "\n")
 }
 
-var errNothing = errors.New("there is no process, test file or bindings.yaml in this folder")
+var errNothing = errors.New("there is no process, decision table, test file or bindings.yaml in this folder")
 
 type survey struct {
 	Report
 	loader   segno.Loader
+	library  *dsl.Library
 	checked  map[string]bool
 	reported map[mistake]bool
 	// onlyProcesses passes over test files and bindings.
 	onlyProcesses bool
 	processes     []*segno.Process
-	sources       map[*segno.Process]*source.File
+	tables        []*decision.Table
+	// found has those processes and tables.
+	found map[any]bool
 	// brokenProcess is true if some process is missing from those, for its mistakes.
 	brokenProcess bool
 	bindings      []bindingsFile
 }
 
 func newSurvey(limits source.Limits) *survey {
+	loader := segno.Loader{Limits: limits}
 	return &survey{
-		loader: segno.Loader{Limits: limits}, checked: map[string]bool{}, reported: map[mistake]bool{},
-		sources: map[*segno.Process]*source.File{},
+		loader: loader, library: loader.Library(), checked: map[string]bool{}, reported: map[mistake]bool{},
+		found: map[any]bool{},
 	}
 }
 
@@ -87,6 +92,45 @@ func (s *survey) paths(paths []string) {
 			s.note(path, errNothing)
 		}
 	}
+	s.addUsed()
+}
+
+// addUsed adds the processes and tables that lie outside the paths, and were checked with those that use them.
+func (s *survey) addUsed() {
+	for i := 0; i < len(s.processes); i++ {
+		for _, use := range s.processes[i].Uses {
+			if p := use.Process; p != nil && s.addProcess(p) {
+				s.count(p.File)
+			} else if t := use.Table; t != nil && s.addTable(t) {
+				s.count(t.File)
+			}
+		}
+	}
+}
+
+func (s *survey) count(name string) {
+	if !s.checked[absolute(name)] {
+		s.checked[absolute(name)] = true
+		s.Files++
+	}
+}
+
+// addProcess reports whether the process is new.
+func (s *survey) addProcess(p *segno.Process) bool {
+	if s.found[p] {
+		return false
+	}
+	s.processes, s.found[p] = append(s.processes, p), true
+	return true
+}
+
+// addTable reports whether the table is new.
+func (s *survey) addTable(t *decision.Table) bool {
+	if s.found[t] {
+		return false
+	}
+	s.tables, s.found[t] = append(s.tables, t), true
+	return true
 }
 
 // folder reports whether it found anything to check, or anything that it could not read.
@@ -125,8 +169,7 @@ func (s *survey) file(name string, named bool) (found bool) {
 	if !named && (kind == Foreign || kind == Bindings && !isBindingsName(name)) || s.onlyProcesses && (kind == Tests || kind == Bindings) {
 		return false
 	}
-	s.checked[absolute(name)] = true
-	s.Files++
+	s.count(name)
 	s.note(name, s.check(f, kind, named))
 	return true
 }
@@ -137,9 +180,16 @@ func (s *survey) check(f *source.File, kind Kind, named bool) (err error) {
 		_, err = segnotest.Loader{Files: s.loader.Limits}.Load(f.Name)
 	case Bindings:
 		_, err = s.readBindings(f, named)
+	case Decision:
+		if t := s.library.Table(f); t != nil {
+			s.addTable(t)
+		}
+		err = f.Err()
 	default:
-		if p := dsl.Compile(f, f.Root, s.loader.Options(f.Name)); p != nil {
-			s.processes, s.sources[p] = append(s.processes, p), f
+		options := s.loader.Options(f.Name)
+		options.Library = s.library
+		if p := dsl.Compile(f, f.Root, options); p != nil {
+			s.addProcess(p)
 		} else {
 			s.brokenProcess = true
 		}

@@ -46,12 +46,18 @@ func testFilesAt(path string, limits source.Limits) ([]string, error) {
 		// A pipe can be read only once.
 		return []string{path}, nil
 	}
-	if data, err := (segno.Loader{Limits: limits}).ReadFile(path); err != nil || KindOf(source.Read(path, data, limits)) != Process {
+	data, err := segno.Loader{Limits: limits}.ReadFile(path)
+	kind := KindOf(source.Read(path, data, limits))
+	if err != nil || kind != Process && kind != Decision {
 		return []string{path}, nil //nolint:nilerr // It is counted as a file that does not load.
+	}
+	what, otherwise := "a process", fmt.Sprintf(", or run it with 'segno run %s'", path)
+	if kind == Decision {
+		what, otherwise = "a decision table", ""
 	}
 	tests := strings.TrimSuffix(path, filepath.Ext(path)) + ".test.yaml"
 	if _, err := os.Stat(tests); err != nil {
-		return nil, fmt.Errorf("%s is a process, not a test file; write its tests in %s, or run it with 'segno run %[1]s'", path, tests)
+		return nil, fmt.Errorf("%s is %s, not a test file; write its tests in %s%s", path, what, tests, otherwise)
 	}
-	return nil, fmt.Errorf("%s is a process, not a test file; did you mean 'segno test %s'?", path, tests)
+	return nil, fmt.Errorf("%s is %s, not a test file; did you mean 'segno test %s'?", path, what, tests)
 }
