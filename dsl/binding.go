@@ -40,7 +40,7 @@ type connector struct {
 }
 
 var (
-	bindingKinds = []connector{httpBinding, mockBinding, execBinding, fileBinding, natsBinding, processBinding, soapBinding}
+	bindingKinds = []connector{httpBinding, mockBinding, execBinding, fileBinding, natsBinding, processBinding, publishBinding, soapBinding}
 	bindingKeys  = object{"concurrency": object{"type": "integer", "minimum": 1, "description": "The most calls in flight at once (64)."}}
 )
 
