@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/segno/segno/bpel/document"
@@ -57,10 +58,16 @@ func (t *translator) expression(e *document.Element) string {
 	}
 	// Segno runs no stylesheet in these places, so a variable brings the result. No other branch can run
 	// between its assign and its use, so it may be the process's.
-	switch {
+	switch handlers := e.Parent.Parent; {
+	case handlers.Is("eventHandlers") && slices.ContainsFunc(t.starts, handlers.Parent.Contains):
+		return text // the timer is set after the start activity, where nothing can come before it
+	case handlers.Is("eventHandlers"):
+		name := t.newVariable("transformed")
+		t.timersOf.variables.Set(name, hole("string("+text+")"))
+		return "$" + name
 	case e.Is("transitionCondition"):
 		text = "boolean(" + text + ")"
-	case e.Is("for", "until", "startCounterValue", "finalCounterValue", "branches") && !e.Parent.Parent.Is("eventHandlers"):
+	case e.Is("for", "until", "startCounterValue", "finalCounterValue", "branches"):
 		text = "string(" + text + ")"
 	default:
 		return text

@@ -41,6 +41,8 @@ type translator struct {
 	// early has the values that must be computed before the expression that uses them, and scratch their variables.
 	early   *layout.Node
 	scratch []string
+	// timersOf has the declarations of the scope whose alarm is being translated.
+	timersOf *declarations
 	// suppressed is the suppressJoinFailure that the YAML being written inherits.
 	suppressed bool
 }
@@ -87,6 +89,9 @@ func (t *translator) process() *layout.Node {
 	n.Note(t.on(t.root)...)
 	imports := t.imports()
 	services, partners := t.services(), t.partners()
+	if first := cmp.Or(services, partners); first != nil {
+		first.Note(t.on(t.root.Child("partnerLinks"))...)
+	}
 	scope := t.scope(t.root, nil)
 
 	operations := layout.Map()

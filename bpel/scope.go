@@ -21,7 +21,7 @@ func (t *translator) scope(e *document.Element, d *declarations) *layout.Node {
 	for _, v := range e.All("variables", "variable") {
 		t.declareVariable(v, d)
 	}
-	handlers := t.handlers(e, e.Child("faultHandlers")).Set("eventHandlers", t.events(e.Child("eventHandlers")))
+	handlers := t.handlers(e, e.Child("faultHandlers")).Set("eventHandlers", t.events(e.Child("eventHandlers"), d))
 	body := t.body(e)
 	if e == t.root {
 		for _, name := range t.scratch {
@@ -156,8 +156,8 @@ func (t *translator) throw(e *document.Element) *layout.Node {
 	return headed("throw", layout.Text(t.prefixes.fault(e))).Set("with", t.variableIn(e, "faultVariable"))
 }
 
-// events translates event handlers, each merged with its scope.
-func (t *translator) events(handlers *document.Element) *layout.Node {
+// events translates event handlers, each merged with its scope. around has the declarations of the scope that has them.
+func (t *translator) events(handlers *document.Element, around *declarations) *layout.Node {
 	var items []*layout.Node
 	for _, e := range slices.Concat(handlers.All("onEvent"), handlers.All("onAlarm")) {
 		d, scope := newDeclarations(), e.Child("scope")
@@ -165,6 +165,7 @@ func (t *translator) events(handlers *document.Element) *layout.Node {
 		if e.Is("onEvent") {
 			n = t.onEvent(e, d)
 		} else {
+			t.timersOf = around
 			n = headed("onAlarm", t.moment(e))
 		}
 		n.Origin = e

@@ -62,12 +62,38 @@ func childElements(tree *xmltree.Node, parent int) (positions []int) {
 // asReference returns v as the value of an endpoint. As in any copy, the element's own name does not count.
 func asReference(v Value) (Value, error) {
 	element, ok := v.(*xmltree.Node)
+	if ok {
+		var err error
+		if element, err = wrapped(element); err != nil {
+			return nil, asFailure(err)
+		}
+	}
 	if !ok || AddressOf(element) == "" {
-		return nil, &failure{UnsupportedReference, "an endpoint must be a service-ref around one EndpointReference of WS-Addressing that has an Address"}
+		return nil, &failure{UnsupportedReference, "an endpoint must be an EndpointReference of WS-Addressing that has an Address, alone or in a service-ref"}
 	}
-	empty, err := xmltree.New(serviceRef)
+	return element, nil
+}
+
+// wrapped returns an element's content in a service-ref. If that is the content of an EndpointReference, as in a
+// ReplyTo, it gets one around it first.
+func wrapped(element *xmltree.Node) (*xmltree.Node, error) {
+	for _, at := range childElements(element, 0) {
+		if name := element.Name(at); name.Local == "Address" && slices.Contains(addressingVersions, name.URI) {
+			name.Local = "EndpointReference"
+			reference, err := renamed(element, name)
+			if err != nil {
+				return nil, err
+			}
+			return xmltree.New(serviceRef, xmltree.Piece{Element: reference})
+		}
+	}
+	return renamed(element, serviceRef)
+}
+
+func renamed(element *xmltree.Node, name xmltree.Name) (*xmltree.Node, error) {
+	empty, err := xmltree.New(name)
 	if err != nil {
-		return nil, asFailure(err)
+		return nil, err
 	}
-	return builtXML(empty.WithElement(0, element))
+	return empty.WithElement(0, element)
 }

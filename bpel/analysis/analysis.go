@@ -60,6 +60,7 @@ func Check(p *document.Process) []Finding {
 	c.events()
 	c.exchanges()
 	c.copies()
+	c.hollowTargets()
 	c.expressions()
 	c.loops()
 	c.handlers()

@@ -48,7 +48,7 @@ func distinct[T any](k *conflictFinder, what string, list []T, definition func(T
 			first[d.Name] = d
 		case d.Redefines || other.Redefines:
 			k.errorIn(14, d.Pos, "the %s %s has two definitions through xsd:redefine, the other at %s", what, d.Name, other.Pos)
-		case !k.copied(d.Origin, other.Origin):
+		case !k.copied(d.Origin, other.Origin) && !shared(d.Origin, other.Origin):
 			k.errorIn(14, d.Pos, "the %s %s is already defined, at %s", what, d.Name, other.Pos)
 		}
 	}
@@ -59,6 +59,22 @@ func distinct[T any](k *conflictFinder, what string, list []T, definition func(T
 func (k *conflictFinder) copied(a, b wsdl.Origin) bool {
 	inA, inB := container{a.Document, a.Document.Tree.Parent(a.At)}, container{b.Document, b.Document.Tree.Parent(b.At)}
 	return inA != inB && k.content(inA) == k.content(inB)
+}
+
+// shared reports whether two services' WSDL files have the same definition in their schemas. Generators give each
+// file just the types that it needs, so the schemas differ as wholes.
+func shared(a, b wsdl.Origin) bool {
+	inA, inB := a.Document, b.Document
+	if inA.Kind != wsdl.WSDL || inB.Kind != wsdl.WSDL || inA.TargetNamespace == inB.TargetNamespace || a.Tag().URI != wsdl.SchemaNamespace {
+		return false
+	}
+	qualifies := func(o wsdl.Origin, attribute string) bool {
+		form, _ := o.Document.Tree.Attribute(o.Document.Tree.Parent(o.At), "", attribute)
+		return form == "qualified"
+	}
+	return qualifies(a, "elementFormDefault") == qualifies(b, "elementFormDefault") &&
+		qualifies(a, "attributeFormDefault") == qualifies(b, "attributeFormDefault") &&
+		canonical(inA.Tree.Node, a.At) == canonical(inB.Tree.Node, b.At)
 }
 
 func (k *conflictFinder) content(of container) int {

@@ -52,7 +52,7 @@ func (c *checker) pairs(requests, replies []*document.Element) {
 	unanswered := map[channel]*document.Element{}
 	for _, e := range requests {
 		key := conversationOf(e)
-		if asked[key] = true; key.exchange != nil && !answered[key] {
+		if asked[key] = true; !answered[key] && (key.exchange != nil || unanswered[key.channel] == nil) {
 			unanswered[key.channel] = e
 		}
 	}
@@ -65,6 +65,9 @@ func (c *checker) pairs(requests, replies []*document.Element) {
 				request.Pos.Line, request.Attr("messageExchange"))
 		case request != nil && request.Attr("messageExchange") == e.Attr("messageExchange"):
 			c.breaks([]Rule{61, ofEvent(request, 89)}, e, "messageExchange", "%q is here the message exchange declared at line %d, and for the request at line %d another",
+				e.Attr("messageExchange"), key.exchange.Pos.Line, request.Pos.Line)
+		case request != nil && !request.Has("messageExchange") && request.Declared("messageExchange", e.Attr("messageExchange")) == nil:
+			c.breaks([]Rule{61, ofEvent(request, 89)}, e, "messageExchange", "the message exchange %q is declared at line %d, in a scope that is not around the request at line %d",
 				e.Attr("messageExchange"), key.exchange.Pos.Line, request.Pos.Line)
 		default:
 			c.warn(61, e, "nothing receives %q with this partner link and message exchange; this raises missingRequest", key.operation)

@@ -103,6 +103,10 @@ func (c *checker) namespaceOf(e *document.Element, name string) (string, bool) {
 // reference checks $variable or $variable.part.
 func (c *checker) reference(e *document.Element, reference string) {
 	name, part, hasPart := strings.Cut(reference, ".")
+	if e.Variable(name) == nil && c.eventVariables[name] == nil && !c.Abstract {
+		c.fails(0, e, languageFault, "no variable %q is declared here", name) // to XPath it is like an unknown function
+		return
+	}
 	switch v := c.variable(e, "", name); {
 	case v == nil:
 	case hasPart:

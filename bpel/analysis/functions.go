@@ -1,13 +1,9 @@
 package analysis
 
 import (
-	"errors"
-	"io/fs"
 	"strings"
 
 	"github.com/segno/segno/bpel/document"
-	"github.com/segno/segno/dsl/wsdl"
-	"github.com/segno/segno/dsl/xmlfile"
 	"github.com/segno/segno/expr/xpath"
 )
 
@@ -76,31 +72,4 @@ func (c *checker) doXslTransform(e *document.Element, arguments []xpath.Argument
 			c.error(41, e, "argument %d of doXslTransform() names a parameter, so it must be a qualified name in quotes", i+1)
 		}
 	}
-}
-
-// A failure is why a stylesheet cannot be used, and the fault for that. It is zero if it can be.
-type failure struct {
-	err   error
-	fault string
-}
-
-func (c *checker) sheet(location string) failure {
-	f, ok := c.sheets[location]
-	if ok {
-		return f
-	}
-	file, err := wsdl.Locate(".", location)
-	if err == nil {
-		_, err = c.ReadFile(file)
-	}
-	if pathError, ok := errors.AsType[*fs.PathError](err); ok {
-		err = pathError.Err
-	}
-	if err != nil {
-		f = failure{err, "xsltStylesheetNotFound"}
-	} else if _, err := xmlfile.ReadSheet(file, c.ReadFile); err != nil {
-		f = failure{err, languageFault}
-	}
-	c.sheets[location] = f
-	return f
 }

@@ -111,7 +111,10 @@ func (c *checker) defined(e *document.Element, attribute, what string, name wsdl
 		c.errorAt(10, e, attribute, "no imported file defines the %s %s", what, name)
 		return false
 	case !c.imported[importedNamespace{kind, name.URI}] && !wsdl.WellKnown(name.URI):
-		c.errorAt(10, e, attribute, "the %s %s is defined in %s, which the process must import itself", what, name, origin.Pos.File)
+		// Designers write such processes, servers run them, and their meaning is plain. Once for a namespace is enough.
+		c.imported[importedNamespace{kind, name.URI}] = true
+		c.add(Finding{Pos: e.PosOf(attribute), Rule: 10, Element: e, Warning: true},
+			"the %s %s is taken from %s, which the standard wants the process to import itself", []any{what, name, origin.Pos.File})
 	}
 	return true
 }

@@ -39,6 +39,9 @@ func (c *checker) properties() {
 		for _, of := range []document.Type{{Message: alias.MessageType}, {Element: alias.Element}, {Type: alias.Type}} {
 			if other := first[aliased{alias.Property, of}]; other != nil {
 				c.errorIn(22, alias.Pos, "the property %s already has an alias for %s, at %s", alias.Property, describe(of), other.Pos)
+				if alias.Document != other.Document {
+					c.errorIn(14, alias.Pos, "this alias conflicts with the one at %s", other.Pos)
+				}
 			} else if of != (document.Type{}) {
 				first[aliased{alias.Property, of}] = alias
 			}
@@ -86,7 +89,7 @@ func (c *checker) aliased(e *document.Element, attribute string, property wsdl.Q
 	}
 	alias := c.Alias(property, of)
 	if alias == nil {
-		c.breaks([]Rule{21, also}, e, attribute, "no imported file has an alias of the property %s for %s", property, describe(of))
+		c.breaks([]Rule{10, 21, also}, e, attribute, "no imported file has an alias of the property %s for %s", property, describe(of))
 	} else if message := c.Definitions.Message(of.Message); message != nil && alias.Part != "" && message.Part(alias.Part) == nil {
 		c.errorIn(10, alias.Pos, "%s has no part %q", describe(of), alias.Part)
 	}

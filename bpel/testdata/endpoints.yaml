@@ -3,6 +3,7 @@ process: endpoints
 language: xpath
 
 namespaces:
+  a: http://schemas.xmlsoap.org/ws/2003/03/addressing
   d: urn:desk
   s: http://docs.oasis-open.org/wsbpel/2.0/serviceref
   xsd: http://www.w3.org/2001/XMLSchema
@@ -10,6 +11,7 @@ namespaces:
 imports:
   - desk.wsdl
 
+# Who takes part.
 services:
   front: d:Front
 
@@ -17,7 +19,7 @@ partners:
   desk:
     portType: d:Desk
     soap: http://desk.example.com/soap
-    allow: [http://branch.example.com/soap]
+    allow: [http://branch.example.com/soap, http://bare.example.com/soap]
 
 types:
   deskEndpoint: {endpoint: desk}
@@ -48,6 +50,13 @@ do:
       $said: ${serviceEndpoint('front')}
   - assign:
       $said: ${substring-after($said, '/soap/')}
+  - invoke: desk.note
+    with:
+      text: ${$said}
+  - assign:
+      $deskEndpoint:
+        $xml: <a:ReplyTo><a:Address>http://bare.example.com/soap</a:Address></a:ReplyTo>
+      $said: ${$deskEndpoint}
   - invoke: desk.note
     with:
       text: ${$said}
