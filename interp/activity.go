@@ -1,7 +1,6 @@
 package interp
 
 import (
-	"errors"
 	"fmt"
 
 	"github.com/segno/segno/dsl"
@@ -28,8 +27,10 @@ func (s *Step) runFrame(f *frame) {
 		s.runUndo(f)
 	case eliminating:
 		s.runElimination(f)
+	case recalling:
+		s.runRecall(f)
 	}
-	if errors.Is(err, errAsked) || errors.Is(err, errPaused) {
+	if err != nil && interrupted(err) {
 		s.schedule(f)
 		return
 	}
@@ -53,8 +54,15 @@ func (s *Step) runActivity(f *frame) error {
 			s.leaveStopped(f)
 		}
 		return nil
+	case f.phase == lingering:
+		if f.first == nil {
+			s.depart(f)
+		}
+		return nil
+	case f.repaired && f.phase == begun && f.cells.values[untakenCell] != nil:
+		return s.takeAnswerAgain(f, f.cells.values[untakenCell].([]any)[0])
 	case f.phase == finishing:
-		if f.first != nil || f.loop != nil && s.undoStopped(f) {
+		if f.busy() && !f.hasWinner() || f.loop != nil && s.undoStopped(f) {
 			return nil
 		}
 		return s.complete(f)
@@ -100,6 +108,16 @@ func (s *Step) runKind(f *frame) error {
 		return s.runRethrow(f)
 	case *dsl.Log:
 		return s.runLog(f, kind)
+	case *dsl.Send:
+		return s.runSend(f, kind)
+	case *dsl.Call:
+		return s.runCall(f, kind)
+	case *dsl.Task:
+		return s.runTask(f, kind)
+	case *dsl.Decide:
+		return s.runDecide(f, kind)
+	case *dsl.Milestone:
+		return s.runMilestone(f, kind)
 	case *dsl.Exit:
 		s.end(Exited, nil)
 		return nil
@@ -116,16 +134,15 @@ func (s *Step) complete(f *frame) error {
 		return err
 	}
 	s.recordActivity(f, EntryCompleted)
-	s.closeLinks(f.parent, f.activity)
-	s.leave(f)
+	s.win(f)
+	s.depart(f)
 	return nil
 }
 
 // skip ends an activity without running it, as a dead path.
 func (s *Step) skip(f *frame) {
 	s.recordActivity(f, EntrySkipped)
-	s.closeLinks(f.parent, f.activity)
-	s.leave(f)
+	s.depart(f)
 }
 
 func (s *Step) runLog(f *frame, log *dsl.Log) error {
@@ -133,10 +150,24 @@ func (s *Step) runLog(f *frame, log *dsl.Log) error {
 	if err != nil {
 		return err
 	}
-	// The line is stored with the step, so a large one counts as many activities.
+	s.spend(value)
+	s.record(f.activity, Entry{Kind: EntryLogged, Value: value})
+	return s.complete(f)
+}
+
+func (s *Step) runMilestone(f *frame, milestone *dsl.Milestone) error {
+	value, err := milestone.With.Eval(s.envOf(f.scope))
+	if err != nil {
+		return err
+	}
+	s.spend(value)
+	s.perform(deed{activity: f.activity, value: value})
+	return s.complete(f)
+}
+
+// spend counts a large value that is stored with the step as many activities.
+func (s *Step) spend(value expr.Value) {
 	const bytesPerActivity = 1024
 	size, _ := expr.Size(value, stepBudget*bytesPerActivity)
 	s.budget -= size / bytesPerActivity
-	s.record(f.activity, Entry{Kind: EntryLogged, Value: value})
-	return s.complete(f)
 }

@@ -6,11 +6,19 @@ import (
 	"github.com/segno/segno/expr"
 )
 
-// changes is what has changed in the frames and the stack since the instance was last encoded.
+// changes is what has changed in the frames, the stack, the outbox and the deeds since the instance was last encoded.
 type changes struct {
 	frames []*frame
-	// keptStack is how much of the stack is still as it was.
-	keptStack int
+	sends  []*outgoing
+	// keptStack is how much of the stack is still as it was, and keptDeeds how many of the deeds.
+	keptStack, keptDeeds int
+}
+
+func (in *Instance) touchSend(o *outgoing) {
+	if !o.changed {
+		o.changed = true
+		in.changes.sends = append(in.changes.sends, o)
+	}
 }
 
 func (in *Instance) touch(f *frame) {
@@ -53,7 +61,10 @@ func (in *Instance) saved() {
 	for _, f := range in.changes.frames {
 		f.changed, f.stored, f.cells.changed = false, true, nil
 	}
+	for _, o := range in.changes.sends {
+		o.changed, o.stored = false, true
+	}
 	clear(in.changes.frames)
-	in.changes = changes{frames: in.changes.frames[:0], keptStack: len(in.stack)}
+	in.changes = changes{frames: in.changes.frames[:0], keptStack: len(in.stack), keptDeeds: len(in.deeds)}
 	in.scopes.Saved()
 }

@@ -31,15 +31,19 @@ func (in *Instance) Check(c Command) error {
 	var allowed bool
 	switch c {
 	case Suspend:
-		allowed = status == Running || status == Waiting
+		allowed = (status == Running || status == Waiting) && !in.process.Microflow
 	case Resume:
 		allowed = status == Suspended && in.failed == nil
 	case Cancel:
-		allowed = !status.Ended() && in.failed == nil
+		allowed = !status.Ended() && (in.failed == nil || in.cancellable)
 	case Terminate:
 		allowed = !status.Ended()
-	case Retry, Skip, Fail:
+	case Retry, Fail:
 		allowed = in.failed != nil
+	case Skip:
+		if allowed = in.failed != nil; allowed && in.failed == in.root && in.root.phase == begun {
+			return fmt.Errorf("%s is %w: the process could not begin, so retry or fail that", c, ErrNotAllowed)
+		}
 	default:
 		return fmt.Errorf("there is no command %q", string(c))
 	}
@@ -54,24 +58,28 @@ func (in *Instance) Check(c Command) error {
 	return fmt.Errorf("%s is %w: the instance is %s", c, ErrNotAllowed, status)
 }
 
-func (c Command) apply(s *Step) {
+func (c Command) apply(s *Step) { Repair{Command: c}.apply(s) }
+
+func (r Repair) apply(s *Step) {
 	in := s.in
-	if in.Check(c) != nil {
+	if in.CheckRepair(r) != nil {
 		return
 	}
-	s.record(in.process.Root, Entry{Kind: EntryCommanded, Text: string(c)})
-	f := in.failed
-	in.suspension, in.failed = "", nil
-	s.catchUp()
-	switch c {
+	s.record(in.process.Root, Entry{Kind: EntryCommanded, Text: string(r.Command), Value: r.carried()})
+	switch r.Command {
 	case Suspend:
 		s.suspend("an operator suspended it")
+	case Resume:
+		s.unsuspend()
 	case Terminate:
 		s.end(Terminated, nil)
 	case Cancel:
 		s.cancel()
 	case Retry, Skip, Fail:
-		s.repair(f, c)
+		s.repair(r)
+	}
+	if in.recalled && in.suspension == "" && in.ending == "" {
+		s.cancel()
 	}
 }
 
@@ -82,32 +90,18 @@ func (s *Step) suspend(reason string) {
 
 // cancel stops the process as its parent would stop a scope, but also in its fault handler.
 func (s *Step) cancel() {
-	root := s.in.root
-	if !root.stopping {
-		s.endPause()
+	in := s.in
+	in.recalled = false
+	failed, fault := s.unsuspend()
+	if root := in.root; !root.stopping {
+		if s.endPause(); in.transacting() {
+			s.rewind()
+		}
 		root.stopping, root.fault, root.escaped = true, nil, nil
 		s.drain(root, terminating)
 	}
-}
-
-// repair deals with the activity at which the instance is suspended.
-func (s *Step) repair(f *frame, c Command) {
-	escaped := f.escaped
-	f.escaped = nil
-	s.in.touch(f)
-	switch {
-	case c == Fail:
-		s.propagate(f, &raised{fault: escaped.fault, message: escaped.message, forced: true})
-	case c == Retry:
-		if f.scopeDef() != nil && f.phase == begun {
-			s.resetLinks(f)
-		}
-		s.schedule(f)
-	case f.phase == pending || f.phase == finishing:
-		// Its links are what failed, so it becomes a dead path.
-		s.skip(f)
-	default:
-		s.recordActivity(f, EntrySkipped)
-		s.drain(f, finishing)
+	// An activity that failed in a handler is not stopped, as that handler is to finish.
+	if failed != nil && !failed.gone && !failed.stopping {
+		s.letGo(failed, fault)
 	}
 }

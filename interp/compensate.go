@@ -66,7 +66,7 @@ func (s *Step) runUndo(f *frame) {
 		s.endUndoOf(f, f.stopping || f.escaped != nil && !f.escaped.forced)
 	}
 	if f.escaped != nil && f.index != onlyStopped {
-		s.propagate(f, &raised{fault: f.escaped.fault, message: f.escaped.message, forced: f.escaped.forced})
+		s.propagate(f, &raised{fault: f.escaped.fault, message: f.escaped.message, forced: f.escaped.forced, passed: f.escaped.passed})
 		return
 	}
 	f.escaped = nil
@@ -85,6 +85,9 @@ func (s *Step) runUndo(f *frame) {
 	if handler := next.BeginUndo(); handler != nil {
 		s.record(next.Activity, Entry{Kind: EntryCompensating})
 		s.spawn(f, handler).scope = next
+	} else if next.Child() != "" {
+		recall := s.delegate(f, recalling, 0)
+		recall.activity, recall.scope = next.Def.Body, next
 	} else {
 		s.undo(f, next)
 	}

@@ -18,6 +18,8 @@ type decoder struct {
 	stack            []int
 	frames           map[int]*storedFrame
 	scopes           *scopes.Loader
+	sends            map[int]storedSend
+	deeds            []storedDeed
 }
 
 // Decode returns the instance whose state is data: the result of Encode, then those of any EncodeChanges after it.
@@ -50,6 +52,7 @@ func (d *decoder) read(c *codec.Coder) {
 		h := storedHeader{header: &d.in.header}
 		h.code(c)
 		d.failed, d.pausedAt, d.stack = h.failed, h.pausedAt, append(d.stack[:h.keptStack], h.pushed...)
+		d.deeds = slices.Delete(d.deeds, h.keptDeeds, len(d.deeds))
 	case frameRecord:
 		f := &storedFrame{frame: &frame{stored: true}}
 		f.code(c)
@@ -66,6 +69,19 @@ func (d *decoder) read(c *codec.Coder) {
 		delete(d.frames, id)
 	case scopeRecord:
 		d.scopes.Read(c)
+	case sendRecord:
+		var o storedSend
+		if o.code(c); o.call == nil {
+			delete(d.sends, o.key)
+		} else if d.sends == nil {
+			d.sends = map[int]storedSend{o.key: o}
+		} else {
+			d.sends[o.key] = o
+		}
+	case deedRecord:
+		var deed storedDeed
+		deed.code(c)
+		d.deeds = append(d.deeds, deed)
 	default:
 		c.Fail(codec.ErrDamaged)
 	}
@@ -122,7 +138,40 @@ func (d *decoder) link() error {
 	if in.scopes.Root() == nil || (in.root == nil) != (in.ending != "") || in.failed != nil && in.failed.escaped == nil {
 		return codec.ErrDamaged
 	}
+	if !d.linkOutbox() || !d.linkDeeds(byID) {
+		return codec.ErrDamaged
+	}
 	return nil
+}
+
+func (d *decoder) linkOutbox() (sound bool) {
+	in := d.in
+	for _, stored := range slices.SortedFunc(maps.Values(d.sends), func(a, b storedSend) int { return cmp.Compare(a.place, b.place) }) {
+		o := &outgoing{call: *stored.call, activity: in.process.Activities[stored.activity], place: stored.place, stored: true}
+		if l := in.lineTo(o.send().Partner); o.place == 0 {
+			in.bury(o)
+		} else {
+			l.queue = append(l.queue, o)
+		}
+	}
+	return !slices.ContainsFunc(in.lines, func(l line) bool { return len(l.queue) == 0 })
+}
+
+func (d *decoder) linkDeeds(byID map[int]*scopes.Scope) (sound bool) {
+	in := d.in
+	for _, stored := range d.deeds {
+		deed := stored.deed
+		if deed.scope = byID[stored.scope]; deed.kind == performed {
+			deed.activity = in.process.Activities[stored.activity]
+		} else if deed.scope == nil || deed.slot < 0 || deed.kind == overwrote && deed.scope.Parent == nil && deed.slot >= len(deed.scope.Def.Variables) {
+			return false
+		}
+		in.addDeed(deed)
+	}
+	if in.changes.keptDeeds = len(in.deeds); in.transacting() {
+		in.scopes.Watch(in.noteOverwrite)
+	}
+	return in.transacting() || len(in.deeds) == 0
 }
 
 // sound reports whether a frame has what it takes to say what it waits for, which is asked outside any step.
@@ -130,7 +179,12 @@ func (f *frame) sound() bool {
 	switch {
 	case f.phase == calling:
 		_, isInvoke := f.activity.Kind.(*dsl.Invoke)
-		return isInvoke && f.job == doing && f.call != nil
+		return (isInvoke || isCall(f.activity)) && f.job == doing && f.call != nil
+	case f.phase == attending:
+		return isCall(f.activity) && f.job != listening && f.call != nil
+	case f.phase == offered:
+		_, isTask := f.activity.Kind.(*dsl.Task)
+		return isTask && f.job == doing && f.task != nil
 	case f.job == listening:
 		return !slices.ContainsFunc(f.inbound().Correlations, func(use dsl.Correlation) bool { return f.scope.Declaring(use.Set) == nil })
 	}
@@ -163,6 +217,10 @@ func (in *Instance) indexFrame(f *frame) {
 	switch {
 	case f.phase == calling:
 		in.awaitAnswer(f)
+	case f.phase == attending:
+		in.attend(f)
+	case f.phase == offered:
+		in.offer(f)
 	case f.job == listening && f.phase != begun:
 		in.file(f)
 		if f.listed = f.phase == unchecked; f.listed {

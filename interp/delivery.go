@@ -162,9 +162,12 @@ func (s *Step) take(listeners []*frame, m *Message) bool {
 	switch {
 	case err != nil:
 	case def != nil:
-		event := s.spawnEvent(owner, def.OnEvents[f.index].Do).own
-		if err = s.correlate(event, inbound.Own, m.Body, m.Keys); err == nil {
-			err = receive(event, inbound, m)
+		event := s.spawnEvent(owner, def.OnEvents[f.index].Do)
+		if err = s.correlate(event.own, inbound.Own, m.Body, m.Keys); err == nil {
+			err = receive(event.own, inbound, m)
+		}
+		if err != nil {
+			s.remove(event)
 		}
 	default:
 		if err = receive(f.scope, inbound, m); err == nil {

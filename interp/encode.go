@@ -11,7 +11,7 @@ import (
 // Encode returns the whole state, or codec.ErrTooLarge as soon as that is past limit bytes. Equal states have equal bytes.
 func (in *Instance) Encode(limit int) ([]byte, error) {
 	c := codec.Writer(limit)
-	in.writeHeader(c, 0)
+	in.writeHeader(c, changes{})
 	if in.root != nil {
 		in.root.walk(func(f *frame) bool {
 			var cells []cellKey
@@ -23,6 +23,9 @@ func (in *Instance) Encode(limit int) ([]byte, error) {
 		})
 	}
 	in.scopes.Write(c, scopeRecord, true)
+	if in.Owes() {
+		in.writeOutbox(c)
+	}
 	in.saved()
 	return c.Bytes()
 }
@@ -31,7 +34,7 @@ func (in *Instance) Encode(limit int) ([]byte, error) {
 // to make them its present state. Its size is that of what changed, however large the instance is.
 func (in *Instance) EncodeChanges(limit int) ([]byte, error) {
 	c := codec.Writer(limit)
-	in.writeHeader(c, in.changes.keptStack)
+	in.writeHeader(c, in.changes)
 	for _, f := range in.changes.frames {
 		if !f.gone {
 			writeFrame(c, f, f.cells.changed)
@@ -41,20 +44,54 @@ func (in *Instance) EncodeChanges(limit int) ([]byte, error) {
 		}
 	}
 	in.scopes.Write(c, scopeRecord, false)
+	for _, o := range in.changes.sends {
+		if o.stored || !o.delivered {
+			writeSend(c, o)
+		}
+	}
 	in.saved()
 	return c.Bytes()
 }
 
-func (in *Instance) writeHeader(c *codec.Coder, keptStack int) {
-	h := storedHeader{header: &in.header, failed: frameID(in.failed), keptStack: keptStack}
+// writeHeader writes the header, and as much of the stack and the deeds as has changed.
+func (in *Instance) writeHeader(c *codec.Coder, since changes) {
+	h := storedHeader{header: &in.header, failed: frameID(in.failed), keptStack: since.keptStack, keptDeeds: since.keptDeeds}
 	if in.pause != nil {
 		h.pausedAt = frameID(in.pause.frame)
 	}
-	for _, f := range in.stack[keptStack:] {
+	for _, f := range in.stack[h.keptStack:] {
 		h.pushed = append(h.pushed, frameID(f))
 	}
 	c.Kind(headerRecord)
 	h.code(c)
+	for _, d := range in.deeds[h.keptDeeds:] {
+		stored := storedDeed{deed: d, scope: scopeID(d.scope)}
+		if d.activity != nil {
+			stored.activity = d.activity.ID
+		}
+		c.Kind(deedRecord)
+		stored.code(c)
+	}
+}
+
+func (in *Instance) writeOutbox(c *codec.Coder) {
+	for _, l := range in.lines {
+		for _, o := range l.queue {
+			writeSend(c, o)
+		}
+	}
+	for _, key := range slices.Sorted(maps.Keys(in.dead)) {
+		writeSend(c, in.dead[key])
+	}
+}
+
+func writeSend(c *codec.Coder, o *outgoing) {
+	stored := storedSend{key: o.key}
+	if !o.delivered {
+		stored.activity, stored.place, stored.call = o.activity.ID, o.place, &o.call
+	}
+	c.Kind(sendRecord)
+	stored.code(c)
 }
 
 func writeFrame(c *codec.Coder, f *frame, cells []cellKey) {

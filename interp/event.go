@@ -7,7 +7,8 @@ import (
 	"github.com/segno/segno/expr"
 )
 
-// Event is something that happens to an instance: a Tick, an Answer, Mail, a Command or a Halt.
+// Event is something that happens to an instance: a Tick, an Answer, Mail, a Command, a Repair,
+// a TaskAction, a Report, a Recall, a Resend or a Halt.
 type Event interface{ apply(s *Step) }
 
 // Tick lets the instance do what its Wake was for, if that is due.
@@ -16,9 +17,10 @@ type Tick struct{}
 func (Tick) apply(s *Step) {
 	if wake, ok := s.in.Wake(); ok && !wake.Time.After(s.in.now) {
 		s.horizon = wake
+		s.retrySends()
 	}
 	s.floor = len(s.in.stack)
-	if !s.in.paused() {
+	if !s.in.paused() && !s.in.transacting() {
 		s.mailFirst, s.in.mailKept = s.in.mailKept, false
 	}
 }
@@ -33,8 +35,6 @@ type Answer struct {
 	RetryAfter time.Duration
 }
 
-// An answer goes on the agenda like a timer. So it takes its turn among what is due at the same
-// instant, and a suspended instance keeps it for later.
 func (a Answer) apply(s *Step) {
 	if s.in.paused() && a.Call == s.in.pause.order {
 		s.takeResult(a)
@@ -42,14 +42,12 @@ func (a Answer) apply(s *Step) {
 	}
 	f := s.in.calls[a.Call]
 	if f == nil {
+		s.answerSend(a)
 		return
 	}
 	s.in.forgetCall(f)
-	f.phase = answered
 	f.call.answer, f.call.fault, f.call.retryAfter = a.Value, a.Fault, a.RetryAfter
-	s.horizon = Moment{s.in.now, a.Call}
-	s.floor = len(s.in.stack)
-	s.in.plan(f, s.horizon)
+	s.answer(f)
 }
 
 // Mail says that a message is now held for the instance. The instance asks for it when an activity can take it.
@@ -64,14 +62,19 @@ func (m Mail) apply(s *Step) {
 	for _, f := range s.in.listenersFor(m) {
 		s.in.recheck(f)
 	}
-	s.in.mailKept = s.in.mailKept || s.in.paused()
+	s.in.mailKept = s.in.mailKept || s.in.paused() || s.in.transacting()
 	s.floor, s.mailFirst = len(s.in.stack), true
 }
 
 // Halt suspends the instance for a reason of the engine's. As it may have missed Mail, it will look for messages again.
+// A microflow cannot be suspended, and ends as faulted.
 type Halt struct{ Reason string }
 
 func (h Halt) apply(s *Step) {
+	if s.in.process.Microflow {
+		s.end(Faulted, &expr.Fault{Name: expr.Unavailable, Message: h.Reason})
+		return
+	}
 	if s.in.failed == nil {
 		s.suspend(h.Reason)
 	}

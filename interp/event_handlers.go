@@ -38,7 +38,7 @@ func (s *Step) enableWaitingEventHandlers() {
 }
 
 func (s *Step) disableEventHandlers(f *frame) {
-	for f.first != nil && f.first.job != doing {
+	for f.first != nil && (f.first.job == listening || f.first.job == timing) {
 		s.remove(f.first)
 	}
 }

@@ -2,7 +2,6 @@ package interp
 
 import (
 	"errors"
-	"fmt"
 	"slices"
 
 	"github.com/segno/segno/dsl"
@@ -18,6 +17,8 @@ type raised struct {
 	thrown bool
 	// forced: an operator has said to let it go, whatever undo that drops.
 	forced bool
+	// passed: onFault: suspend has had its say, or was not in force where it arose.
+	passed bool
 }
 
 func (r *raised) Error() string { return r.fault.Error() }
@@ -66,13 +67,17 @@ func (s *Step) raise(f *frame, r *raised) {
 		s.record(f.activity, Entry{Kind: EntryFaulted, Fault: r.fault})
 	}
 	// An event cannot be had again, so an operator gets the scope that it belongs to.
-	if r.forced || f.hasRole(dsl.EventScope) || !s.dropsUndo(f, r) {
+	switch event := f.hasRole(dsl.EventScope); {
+	case !r.forced && !event && s.dropsUndo(f, r):
+		s.suspendAt(f, r, false)
+	case !s.suspends(f, r):
 		s.propagate(f, r)
-		return
+	case event:
+		s.remove(f)
+		s.suspendAt(f.parent, r, true)
+	default:
+		s.suspendAt(f, r, true)
 	}
-	f.escaped, s.in.failed = r, f
-	s.in.touch(f)
-	s.suspend(fmt.Sprintf("an undo failed at %s (line %d) with %v", f.activity.Label, f.activity.Pos.Line, r.fault))
 }
 
 // propagate hands a frame's fault to the nearest frame that can deal with one.
@@ -101,7 +106,7 @@ func (s *Step) propagate(f *frame, r *raised) {
 
 // dropsUndo foresees whether a frame's fault would leave a compensation handler and then reach no fault handler.
 func (s *Step) dropsUndo(f *frame, r *raised) bool {
-	if s.in.process.StandardUndo || f.handlerAround() == nil {
+	if s.in.process.StandardUndo || s.in.process.Microflow || s.in.transacting() || f.handlerAround() == nil {
 		return false
 	}
 	left := false

@@ -22,7 +22,8 @@ type frame struct {
 	undone *scopes.Scope
 	// index says which of its parent's iterations, arms or handlers the frame is, or which link it eliminates.
 	index int
-	// round counts steps, attempts, iterations or periods; a pick keeps its arm here, and an undo how far it has come.
+	// round counts steps, attempts, iterations or periods; a pick keeps its arm here, an undo how far it has come,
+	// and a flow whether a branch has won.
 	round int
 
 	// due is set while the frame is on the agenda, and rang once that moment has come.
@@ -35,17 +36,20 @@ type frame struct {
 	// ticket is an isolated scope's place in line, and locked says that its turn has come.
 	ticket int
 	locked bool
+	// repaired is true once an operator has had the frame run again.
+	repaired bool
 
 	// fault is what a scope is handling. escaped is what came out of a handler, or what a suspended frame failed with.
 	fault, escaped *raised
 	call           *call
+	task           *task
 	loop           *loop
 	period         *period
 	links          []linkState
 	cells          cells
 
 	parent, first, last, prev, next *frame
-	children                        int
+	children, lingering             int
 	agendaSlot                      heap.Slot
 	filed                           slot
 	scheduled, listed, gone         bool
@@ -65,6 +69,8 @@ const (
 	undoing
 	// eliminating sets a link of a dead path false, once the links before it are known.
 	eliminating
+	// recalling has a child that completed undo its work.
+	recalling
 )
 
 // phase is the state of a frame's state machine. The numbers are stored.
@@ -89,7 +95,7 @@ const (
 	// A receive or a pick, before and after it has its message:
 	expecting
 	chosen
-	// draining: a forEach has enough, and stops the rest.
+	// draining: a forEach or a race has enough, and stops the rest.
 	draining
 	// unchecked: a listener may have a message held for it.
 	unchecked
@@ -103,6 +109,13 @@ const (
 	cleaning
 	// reverting: the scope around an invoke undoes its call before it handles its fault.
 	reverting
+
+	// attending: it waits for the Report of an instance that it called.
+	attending
+	// offered: a task is open.
+	offered
+	// lingering: it has completed, but the losers of a flow run on inside it.
+	lingering
 )
 
 func (in *Instance) newFrame(parent *frame, job job, activity *dsl.Activity, scope *scopes.Scope) *frame {
@@ -126,6 +139,9 @@ func (f *frame) adopt(child *frame) {
 	}
 	f.last = child
 	f.children++
+	if child.phase == lingering {
+		f.lingering++
+	}
 }
 
 func (f *frame) disown(child *frame) {
@@ -141,6 +157,9 @@ func (f *frame) disown(child *frame) {
 	}
 	child.prev, child.next = nil, nil
 	f.children--
+	if child.phase == lingering {
+		f.lingering--
+	}
 }
 
 // inner returns the scope in which the frame's children run.
@@ -210,9 +229,16 @@ func (s *Step) remove(f *frame) {
 	case f.phase == calling:
 		in.forgetCall(f)
 		s.Abandoned = append(s.Abandoned, f.call.order)
+	case f.phase == attending:
+		s.abandonCallee(f)
+	case f.phase == offered:
+		s.closeTask(f, TaskWithdrawn, nil)
 	case f.links != nil:
 		s.wakeAllWaitingOn(f)
 	case f.scopeDef() != nil:
+		if in.transacts(f) {
+			s.abort(f)
+		}
 		s.closeScope(f, nil)
 		s.endTurn(f)
 	}

@@ -26,7 +26,7 @@ func (f *frame) doubtAbout(call cellKey) (doubt, bool) {
 
 // rememberKey keeps the key of a call that is given up, if it is in doubt.
 func (s *Step) rememberKey(f *frame) {
-	if fault := f.call.fault; fault != nil && fault.Name != expr.Timeout && fault.Name != expr.Unavailable {
+	if _, isInvoke := f.activity.Kind.(*dsl.Invoke); !isInvoke || f.call.fault != nil && !inDoubt(f.call.fault) {
 		return
 	}
 	for keeper := range f.keyKeepers {
@@ -56,12 +56,12 @@ func (s *Step) keyFor(f *frame) int {
 }
 
 // keyKeepers yields, from an invoke outwards, the frames that could be run again and repeat its call: scopes
-// with a retry and, in a compensation handler, whatever an operator could retry. What an undo calls is its own.
+// with a retry, and whatever an operator could retry. What an undo calls is its own.
 func (f *frame) keyKeepers(yield func(*frame) bool) {
 	handler := f.handlerAround()
 	for around := f; around != nil; around = around.parent {
 		def := around.scopeDef()
-		keeps := def != nil && def.Retry != nil || handler != nil && (def != nil || around == f)
+		keeps := def != nil && def.Retry != nil || handler != nil && (def != nil || around == f) || around == f && f.activity.SuspendOnFault
 		if keeps && !yield(around) || around == handler {
 			return
 		}

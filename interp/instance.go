@@ -5,6 +5,7 @@ package interp
 
 import (
 	"cmp"
+	"strconv"
 	"time"
 
 	"github.com/segno/segno/correlation"
@@ -29,7 +30,7 @@ const (
 	Terminated Status = "terminated"
 )
 
-// Ended reports whether an instance with this status will never do anything again.
+// Ended reports whether an instance with this status has done its work. It may still owe sends, and a child may be compensated.
 func (s Status) Ended() bool { return s != Running && s != Waiting && s != Suspended }
 
 // Moment is a time, and a place among the things that are due at that time. Orders rise as things are
@@ -58,6 +59,10 @@ type Instance struct {
 	scopes scopes.Tree
 	// stack has the frames that can run, the next one last.
 	stack []*frame
+	// dead has the sends that were given up, by their keys.
+	dead map[int]*outgoing
+	// deeds has what the transactions have done so far.
+	deeds []deed
 
 	// These are indexes over the frames and scopes, which Decode builds again.
 	agenda  heap.Heap[*frame]
@@ -67,6 +72,10 @@ type Instance struct {
 	mailbox mailbox
 	linked  map[linkRef][]*frame
 	turn    turn
+	callees map[string]*frame
+	tasks   map[int]*frame
+	// lastDeed has the number of the latest deed about a subject, counted from 1.
+	lastDeed map[subject]int
 
 	changes changes
 }
@@ -85,15 +94,27 @@ type header struct {
 	// suspension is the reason for which the instance is suspended, and failed the frame, if any, at which.
 	suspension string
 	failed     *frame
+	// cancellable is true if that frame is no failed undo.
+	cancellable bool
 	// starter is the message that started the instance, until a start activity takes it.
 	starter *Message
 	// unborn is true until that message has been offered. Event handlers wait for it.
 	unborn bool
 	// addressed is true once a message has been sent to the instance's id.
 	addressed bool
-	// pause is set while a frame needs the result of an xslt(), and mailKept once Mail has come during one.
+	// pause is set while a frame needs the result of an xslt(), and mailKept once Mail has come during one, or during a transaction.
 	pause    *pause
 	mailKept bool
+	// transactions has the atomic scopes whose bodies are running, the innermost last.
+	transactions []transaction
+	// lines is the outbox.
+	lines       []line
+	tasksOpened int
+	caller      Caller
+	// recalled is true of a suspended child whose caller has cancelled it.
+	recalled bool
+	// keptReply is the answer that a microflow gives when it ends.
+	keptReply *Reply
 }
 
 // New returns an instance that has done nothing yet. It runs at its first Tick. If a message starts it,
@@ -140,13 +161,27 @@ func (in *Instance) Fault() *expr.Fault {
 func (in *Instance) Suspension() string { return in.suspension }
 
 // Variables returns those of the process's own variables that have a value.
-func (in *Instance) Variables() map[string]expr.Value { return in.scopes.Root().Values() }
+func (in *Instance) Variables() map[string]expr.Value {
+	values := in.scopes.Root().Values()
+	in.hideDeeds(values)
+	return values
+}
 
 // Order returns the highest order that the instance has given out.
 func (in *Instance) Order() int { return in.order }
 
 // Wake returns the moment at which the instance wants its next Tick, if it wants one.
 func (in *Instance) Wake() (Moment, bool) {
+	wake, wakes := in.wakeForWork()
+	for _, l := range in.lines {
+		if l.order == 0 && (!wakes || l.due.Compare(wake) < 0) {
+			wake, wakes = l.due, true
+		}
+	}
+	return wake, wakes
+}
+
+func (in *Instance) wakeForWork() (Moment, bool) {
 	status := in.Status()
 	if status != Running && status != Waiting || in.paused() {
 		return Moment{}, false
@@ -158,6 +193,9 @@ func (in *Instance) Wake() (Moment, bool) {
 	}
 	return unfinished, status == Running
 }
+
+// name returns the idempotency key, or the id of the task, that has a number.
+func (in *Instance) name(number int) string { return in.id + "-" + strconv.Itoa(number) }
 
 func (in *Instance) nextSerial() int {
 	in.serial++

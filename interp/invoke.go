@@ -1,20 +1,17 @@
 package interp
 
 import (
-	"errors"
-	"maps"
+	"cmp"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 
 	"github.com/segno/segno/dsl"
 	"github.com/segno/segno/expr"
 	"github.com/segno/segno/expr/xmltree"
-	"github.com/segno/segno/scopes"
 )
 
-// call is the state of an invoke, from its first attempt on.
+// call is the state of an invoke or a call, from its first attempt on. A send and a completed task have one too.
 type call struct {
 	request expr.Value
 	timeout time.Duration
@@ -29,14 +26,21 @@ type call struct {
 	answer     expr.Value
 	fault      *expr.Fault
 	retryAfter time.Duration
+	// callee is the id of the instance that a call has started. It is overdue once the call's timeout has cancelled it,
+	// and undoable if it has completed with something to compensate.
+	callee            string
+	overdue, undoable bool
 }
 
 func (s *Step) runInvoke(f *frame, invoke *dsl.Invoke) error {
 	switch {
 	case f.phase == begun:
-		if err := s.prepareCall(f, invoke); err != nil {
+		c, err := s.compose(f, invoke)
+		if err != nil {
 			return err
 		}
+		f.call, f.round = c, 0
+		c.key = s.keyFor(f)
 		s.attempt(f)
 	case !f.rang:
 	case f.phase == pausing:
@@ -44,7 +48,8 @@ func (s *Step) runInvoke(f *frame, invoke *dsl.Invoke) error {
 	case f.call.conformAnswer(invoke):
 		return s.attemptSucceeded(f, invoke)
 	default:
-		return s.attemptFailed(f, invoke)
+		s.record(f.activity, Entry{Kind: EntryAnswered, Fault: f.call.fault})
+		return s.attemptFailed(f, invoke.Retry, declaredFault(invoke, f.call.fault))
 	}
 	return nil
 }
@@ -62,17 +67,18 @@ func (c *call) conformAnswer(invoke *dsl.Invoke) bool {
 	return c.fault == nil
 }
 
-func (s *Step) prepareCall(f *frame, invoke *dsl.Invoke) error {
+// compose computes what is to be sent, and where, and correlates it.
+func (s *Step) compose(f *frame, invoke *dsl.Invoke) (*call, error) {
 	request, err := invoke.With.Eval(s.envOf(f.scope))
 	if err == nil {
 		request, err = invoke.Input.Outgoing(request)
 	}
 	if err != nil {
-		return err
+		return nil, err
 	}
 	timeout, err := s.span(f.scope, invoke.Timeout)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	c := &call{request: request, timeout: timeout}
 	if invoke.At != nil {
@@ -81,14 +87,9 @@ func (s *Step) prepareCall(f *frame, invoke *dsl.Invoke) error {
 		c.at = expr.AddressOf(c.endpoint)
 	}
 	if err != nil {
-		return err
+		return nil, err
 	}
-	if err := s.correlate(f.scope, invoke.Correlations, request, nil); err != nil {
-		return err
-	}
-	f.call, f.round = c, 0
-	f.call.key = s.keyFor(f)
-	return nil
+	return c, s.correlate(f.scope, f.uses(invoke.Correlations), request, nil)
 }
 
 // address computes an invoke's at. One that comes to nothing must not fall back on the binding's own.
@@ -121,23 +122,36 @@ func (in *Instance) awaitAnswer(f *frame) {
 		in.calls, in.callsTo = map[int]*frame{}, map[string]int{}
 	}
 	in.calls[f.call.order] = f
-	in.callsTo[f.activity.Kind.(*dsl.Invoke).Partner]++
+	in.callsTo[f.partner()]++
 }
 
 func (in *Instance) forgetCall(f *frame) {
 	delete(in.calls, f.call.order)
-	partner := f.activity.Kind.(*dsl.Invoke).Partner
+	partner := f.partner()
 	if in.callsTo[partner]--; in.callsTo[partner] == 0 {
 		delete(in.callsTo, partner)
 	}
 }
 
+func (f *frame) partner() string {
+	if invoke, ok := f.activity.Kind.(*dsl.Invoke); ok {
+		return invoke.Partner
+	}
+	return Microflow
+}
+
 func (in *Instance) callOf(f *frame) Call {
-	invoke := f.activity.Kind.(*dsl.Invoke)
+	invoke, ok := f.activity.Kind.(*dsl.Invoke)
+	if !ok {
+		return in.microflowCall(f, f.activity.Kind.(*dsl.Call))
+	}
+	return in.partnerCall(f.call, invoke.Partner, invoke.Operation, f.round)
+}
+
+func (in *Instance) partnerCall(c *call, partner, operation string, attempt int) Call {
 	return Call{
-		Order: f.call.order, Partner: invoke.Partner, Operation: invoke.Operation, Message: f.call.request,
-		Key: in.id + "-" + strconv.Itoa(f.call.key), Attempt: f.round, Timeout: f.call.timeout, At: f.call.at,
-		Endpoint: f.call.endpoint, ReplyTo: in.serviceAddress(invoke.Partner),
+		Order: c.order, Partner: partner, Operation: operation, Message: c.request, Key: in.name(c.key), Attempt: attempt,
+		Timeout: c.timeout, At: c.at, Endpoint: c.endpoint, ReplyTo: in.serviceAddress(partner),
 	}
 }
 
@@ -146,6 +160,11 @@ func (in *Instance) Calling() []string {
 	var partners []string
 	for partner := range in.callsTo {
 		partners = append(partners, partner)
+	}
+	for _, l := range in.lines {
+		if l.order != 0 && in.callsTo[l.partner] == 0 {
+			partners = append(partners, l.partner)
+		}
 	}
 	if in.paused() {
 		partners = append(partners, XSLT)
@@ -157,34 +176,19 @@ func (in *Instance) Calling() []string {
 // Calls returns the calls whose answers the instance waits for, oldest first.
 func (in *Instance) Calls() []Call {
 	var calls []Call
-	for _, order := range slices.Sorted(maps.Keys(in.calls)) {
-		calls = append(calls, in.callOf(in.calls[order]))
+	for _, f := range in.calls {
+		calls = append(calls, in.callOf(f))
+	}
+	for i := range in.lines {
+		if l := &in.lines[i]; l.order != 0 {
+			calls = append(calls, in.sendCall(l))
+		}
 	}
 	if in.paused() {
 		calls = append(calls, in.transformCall())
 	}
+	slices.SortFunc(calls, func(a, b Call) int { return cmp.Compare(a.Order, b.Order) })
 	return calls
-}
-
-func (s *Step) attemptFailed(f *frame, invoke *dsl.Invoke) error {
-	fault := f.call.fault
-	s.record(f.activity, Entry{Kind: EntryAnswered, Fault: fault})
-	if f.stopping {
-		s.rememberKey(f)
-		s.leaveStopped(f)
-		return nil
-	}
-	wait, again, err := s.retryWait(f.scope, invoke.Retry, f.round, fault)
-	if again {
-		s.pause(f, max(wait, f.call.retryAfter), fault)
-		return nil
-	}
-	s.rememberKey(f)
-	f.phase, f.call, f.rang = begun, nil, false
-	if err != nil {
-		return err
-	}
-	return declaredFault(invoke, fault)
 }
 
 // declaredFault gives a partner's fault the type that its port type declares, if its data is such a message.
@@ -197,42 +201,12 @@ func declaredFault(invoke *dsl.Invoke, fault *expr.Fault) *raised {
 	return &raised{fault: fault}
 }
 
-func (s *Step) attemptSucceeded(f *frame, invoke *dsl.Invoke) error {
-	answer := f.call.answer
-	var err error
+func (s *Step) attemptSucceeded(f *frame, invoke *dsl.Invoke) (refusal error) {
 	if !f.stopping {
-		if err = s.correlate(f.scope, invoke.ResponseCorrelations, answer, nil); errors.Is(err, errAsked) {
-			return err
+		if refusal = s.correlate(f.scope, invoke.ResponseCorrelations, f.call.answer, nil); interrupted(refusal) {
+			return refusal
 		}
 	}
-	s.record(f.activity, Entry{Kind: EntryAnswered, Value: answer})
-	// Even if the answer breaks a correlation, the call took effect and its undo is owed.
-	if f.parent.hasRole(dsl.InvokeScope) {
-		f.parent.own.Set(scopes.RequestSlot, f.call.request)
-		f.parent.own.Set(scopes.AnswerSlot, answer)
-	}
-	f.phase, f.call, f.rang = begun, nil, false
-	switch {
-	case f.stopping:
-		s.leaveStopped(f)
-		return nil
-	case err != nil:
-		return err
-	}
-	if err := store(f.scope, invoke.Into, answer, invoke.Output); err != nil {
-		return err
-	}
-	return s.complete(f)
-}
-
-// stopInvoke reports whether an invoke that is told to stop must first learn its outcome, to undo a success.
-func (s *Step) stopInvoke(f *frame) bool {
-	if s.in.process.StandardUndo || f.phase == pausing || !f.parent.hasRole(dsl.InvokeScope) || f.parent.own.Def.Compensation == nil {
-		s.rememberKey(f)
-		return false
-	}
-	if f.phase == calling {
-		s.Unwanted = append(s.Unwanted, f.call.order)
-	}
-	return true
+	s.record(f.activity, Entry{Kind: EntryAnswered, Value: f.call.answer})
+	return s.succeed(f, refusal)
 }

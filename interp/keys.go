@@ -22,7 +22,7 @@ func (s *Step) correlate(scope *scopes.Scope, uses []dsl.Correlation, body expr.
 		if err != nil {
 			return err
 		}
-		switch current := correlation.Key(scope.Declaring(use.Set).Key(use.Set).Key); {
+		switch current := s.in.keyIn(scope, use.Set); {
 		case current == "" && use.Mode == dsl.Match:
 			return notInitiated(use.Set)
 		case current == "":
@@ -88,19 +88,30 @@ func (s *Step) mayClaim(keys []correlation.Key) error {
 }
 
 // claim makes the instance hold a key for each set, unless another instance holds one of them.
+// A transaction claims its keys when it commits.
 func (s *Step) claim(scope *scopes.Scope, sets []*dsl.CorrelationSet, keys []correlation.Key) error {
+	if s.in.transacting() {
+		for i, set := range sets {
+			s.in.addDeed(deed{kind: initiated, scope: scope.Declaring(set), slot: set.Index, value: string(keys[i])})
+		}
+		return nil
+	}
 	if err := s.mayClaim(keys); err != nil {
 		return err
 	}
 	for i, set := range sets {
-		scope.Declaring(set).PutKey(set, scopes.SetKey{Key: string(keys[i]), Held: true})
-		s.in.hold(keys[i])
-		s.changedKeys = append(s.changedKeys, keys[i])
+		s.holdKey(scope.Declaring(set), set, keys[i])
 	}
 	if len(sets) > 0 {
 		s.in.refileOpenListeners()
 	}
 	return nil
+}
+
+func (s *Step) holdKey(declaring *scopes.Scope, set *dsl.CorrelationSet, key correlation.Key) {
+	declaring.PutKey(set, scopes.SetKey{Key: string(key), Held: true})
+	s.in.hold(key)
+	s.changedKeys = append(s.changedKeys, key)
 }
 
 // Taken answers a question about Keys, one answer for each, and goes on with the step.
@@ -142,7 +153,7 @@ func (s *Step) releaseKeys(scope *scopes.Scope) {
 
 // sortKeys puts each key that changed hands in the step among the claimed or the released.
 func (s *Step) sortKeys() {
-	if s.in.addressed && s.in.ending != "" {
+	if s.in.addressed && s.ended {
 		s.changedKeys = append(s.changedKeys, correlation.Address(s.in.id))
 	}
 	slices.Sort(s.changedKeys)

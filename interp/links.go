@@ -154,7 +154,11 @@ func (s *Step) setSources(f *frame) error {
 // closeLinks settles the links out of an activity that is over or will never run, a child of the frame.
 // What is stopped by a fault leaves its links to the scope that handles the fault, so no target runs meanwhile.
 func (s *Step) closeLinks(parent *frame, activity *dsl.Activity) {
-	for _, link := range activity.Exits {
+	s.settleLinks(parent, activity, activity.Exits)
+}
+
+func (s *Step) settleLinks(parent *frame, activity *dsl.Activity, links []*dsl.Link) {
+	for _, link := range links {
 		// Both are around the link's source, so the one with the lower ID is the outer.
 		if link.HeldBy != nil && link.HeldBy.ID < activity.ID {
 			continue
@@ -180,7 +184,7 @@ func (s *Step) resetLinks(f *frame) {
 	}
 }
 
-// revokeLinks makes false, as WS-BPEL requires, the links that an isolated scope has held back and will not now succeed with.
+// revokeLinks makes false, as WS-BPEL requires, the links that an isolated or atomic scope has held back and will not now succeed with.
 func (s *Step) revokeLinks(f *frame) {
 	for _, link := range f.activity.Exits {
 		if r := f.ref(link); r.has(linkSet) && !r.has(linkKnown) {

@@ -9,12 +9,14 @@ import (
 
 // This file is the stored format of an instance. A tag, once released, keeps its meaning.
 
-// The kinds of record. A later record of a frame or scope overrides an earlier one.
+// The kinds of record. A later record of a frame, a scope or a send overrides an earlier one.
 const (
 	headerRecord = iota + 1
 	frameRecord
 	goneRecord
 	scopeRecord
+	sendRecord
+	deedRecord
 )
 
 // storedHeader is a header, with frames by their ids.
@@ -24,6 +26,8 @@ type storedHeader struct {
 	// The stack is its first keptStack frames as before, then pushed. A frame that has gone is 0.
 	keptStack int
 	pushed    []int
+	// The deeds are the first keptDeeds as before, then those whose records follow.
+	keptDeeds int
 }
 
 func (h *storedHeader) code(c *codec.Coder) {
@@ -44,6 +48,17 @@ func (h *storedHeader) code(c *codec.Coder) {
 	codec.Optional(c, 15, &h.pause, codePause)
 	codec.Int(c, 16, &h.pausedAt)
 	c.Bool(17, &h.mailKept)
+	c.Bool(18, &h.cancellable)
+	codec.List(c, 19, &h.transactions, codeTransaction)
+	codec.Int(c, 20, &h.keptDeeds)
+	codec.List(c, 21, &h.lines, codeLine)
+	codec.Int(c, 22, &h.tasksOpened)
+	codec.String(c, 23, &h.caller.ID)
+	codec.Int(c, 24, &h.caller.Depth)
+	c.Bool(25, &h.caller.Reports)
+	c.Bool(26, &h.caller.Child)
+	c.Bool(27, &h.recalled)
+	codec.Optional(c, 28, &h.keptReply, codeReply)
 	c.End()
 }
 
@@ -108,6 +123,8 @@ func (f *storedFrame) code(c *codec.Coder) {
 	})
 	codec.Int(c, 24, &f.awaitedFlow)
 	codec.Int(c, 25, &f.awaited.index)
+	c.Bool(26, &f.repaired)
+	codec.Optional(c, 27, &f.task, codeTask)
 	c.End()
 }
 
@@ -117,6 +134,7 @@ func codeRaised(c *codec.Coder, r *raised) {
 	c.Bool(3, &r.forced)
 	codec.String(c, 4, &r.message.URI)
 	codec.String(c, 5, &r.message.Local)
+	c.Bool(6, &r.passed)
 }
 
 func codeCall(c *codec.Coder, call *call) {
@@ -134,6 +152,9 @@ func codeCall(c *codec.Coder, call *call) {
 	}
 	c.Value(9, &endpoint)
 	call.endpoint, _ = endpoint.(*xmltree.Node)
+	codec.String(c, 10, &call.callee)
+	c.Bool(11, &call.overdue)
+	c.Bool(12, &call.undoable)
 }
 
 func codeLoop(c *codec.Coder, l *loop) {
@@ -153,5 +174,70 @@ func codePeriod(c *codec.Coder, p *period) {
 
 func codeGone(c *codec.Coder, id *int) {
 	codec.Int(c, 1, id)
+	c.End()
+}
+
+func codeReply(c *codec.Coder, r *Reply) {
+	codec.Int(c, 1, &r.Message)
+	codec.String(c, 2, &r.Operation)
+	c.Value(3, &r.Value)
+	c.Fault(4, &r.Fault)
+}
+
+func codeTask(c *codec.Coder, t *task) {
+	codeName := func(c *codec.Coder, name *string) { codec.String(c, 1, name) }
+	codec.Int(c, 1, &t.number)
+	c.Value(2, &t.data)
+	codec.List(c, 3, &t.candidates, codeName)
+	codec.List(c, 4, &t.exclude, codeName)
+	codec.String(c, 5, &t.assignee)
+	c.Time(6, &t.created)
+	c.Time(7, &t.due)
+	codec.List(c, 8, &t.escalateTo, codeName)
+	c.Time(9, &t.escalateAt)
+}
+
+func codeLine(c *codec.Coder, l *line) {
+	codec.String(c, 1, &l.partner)
+	codec.Int(c, 2, &l.attempts)
+	codec.Int(c, 3, &l.order)
+	c.Time(4, &l.due.Time)
+	codec.Int(c, 5, &l.due.Order)
+}
+
+// storedSend is a send, or only its key once it is delivered.
+type storedSend struct {
+	key, activity, place int
+	call                 *call
+}
+
+func (o *storedSend) code(c *codec.Coder) {
+	codec.Int(c, 1, &o.key)
+	codec.Int(c, 2, &o.activity)
+	codec.Int(c, 3, &o.place)
+	codec.Optional(c, 4, &o.call, codeCall)
+	c.End()
+}
+
+func codeTransaction(c *codec.Coder, t *transaction) {
+	codec.Int(c, 1, &t.scope)
+	codec.Int(c, 2, &t.start)
+}
+
+// storedDeed is a deed, with other things by their ids.
+type storedDeed struct {
+	deed
+	scope, activity int
+}
+
+func (d *storedDeed) code(c *codec.Coder) {
+	codec.Int(c, 1, &d.kind)
+	codec.Int(c, 2, &d.scope)
+	codec.Int(c, 3, &d.slot)
+	codec.Int(c, 4, &d.message)
+	c.Value(5, &d.value)
+	c.Bool(6, &d.set)
+	codec.Int(c, 7, &d.activity)
+	codec.Optional(c, 8, &d.call, codeCall)
 	c.End()
 }

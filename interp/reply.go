@@ -21,19 +21,37 @@ func (s *Step) runReply(f *frame, reply *dsl.Reply) error {
 	if err := s.correlate(f.scope, reply.Correlations, value, nil); err != nil {
 		return err
 	}
-	answer := Reply{Message: holder.CloseRequest(operation, reply.Exchange).Message, Operation: operation}
-	if reply.Fault != "" {
-		answer.Fault = &expr.Fault{Name: reply.Fault, Data: value}
-	} else {
-		answer.Value = value
-	}
-	s.reply(f.activity, answer)
+	request := holder.CloseRequest(operation, reply.Exchange)
+	s.perform(deed{activity: f.activity, scope: holder, message: request.Message, value: value})
 	return s.complete(f)
 }
 
+func replyOf(reply *dsl.Reply, message int64, value expr.Value) Reply {
+	if reply.Fault != "" {
+		return Reply{Message: message, Operation: reply.Operation.Name, Fault: &expr.Fault{Name: reply.Fault, Data: value}}
+	}
+	return Reply{Message: message, Operation: reply.Operation.Name, Value: value}
+}
+
 func (s *Step) reply(by *dsl.Activity, r Reply) {
+	if s.in.process.Microflow && s.in.ending == "" {
+		s.in.keptReply = new(r)
+		return
+	}
 	s.Replies = append(s.Replies, r)
 	s.record(by, Entry{Kind: EntryReplied, Text: r.Operation, Value: r.Value, Fault: r.Fault})
+}
+
+// giveKeptReply answers the starter of a microflow that has ended, but not with a success that has since been undone.
+func (s *Step) giveKeptReply() {
+	in, r := s.in, s.in.keptReply
+	if r == nil {
+		return
+	}
+	if in.keptReply = nil; r.Fault == nil && in.ending != Completed && in.ending != Exited {
+		r.Value, r.Fault = nil, in.unansweredFault(nil, r.Operation)
+	}
+	s.reply(in.process.Root, *r)
 }
 
 func missingReply(operation string) *expr.Fault {

@@ -44,6 +44,9 @@ func (s *Step) beginScope(f *frame, def *dsl.Scope) error {
 	}
 	f.phase = running
 	f.round++
+	if def.Atomic {
+		s.in.beginTransaction(f)
+	}
 	if !s.in.unborn {
 		s.enableEventHandlers(f, def)
 	}
@@ -54,7 +57,13 @@ func (s *Step) beginScope(f *frame, def *dsl.Scope) error {
 // openScope makes the frame's scope, with the variables that its role supplies.
 func (s *Step) openScope(f *frame, def *dsl.Scope) {
 	f.own = s.in.scopes.Open(s.in.nextSerial(), f.activity, f.scope)
+	if isAroundTask(f.scope.Def) {
+		f.own.Set(def.Slots["task"], s.in.taskValue(f.scope))
+	}
 	switch {
+	case isAroundTask(def):
+		s.in.tasksOpened++
+		f.own.Set(scopes.TaskSlot, s.in.tasksOpened)
 	case def.Role == dsl.IterationScope:
 		f.own.Set(0, f.parent.item(f.index))
 	case def.Role == dsl.FaultScope:
@@ -67,8 +76,8 @@ func (s *Step) openScope(f *frame, def *dsl.Scope) {
 		answer, _ := f.scope.Get(scopes.AnswerSlot)
 		f.own.Set(0, request)
 		// An answer that its variable did not take has raised its fault already, and leaves this one with no value.
-		invoke := f.scope.Def.Body.Kind.(*dsl.Invoke)
-		_ = store(f.own, invoke.Into, answer, invoke.Output)
+		into, from := intoOf(f.scope.Activity)
+		_ = store(f.own, into, answer, from)
 	}
 }
 
@@ -90,6 +99,10 @@ func (s *Step) initialize(f *frame, def *dsl.Scope) error {
 		}
 		f.own.Set(slot, value)
 	}
+	return s.startTimeout(f, def)
+}
+
+func (s *Step) startTimeout(f *frame, def *dsl.Scope) error {
 	if def.Timeout == nil {
 		return nil
 	}
@@ -123,8 +136,17 @@ func (s *Step) continueScope(f *frame, def *dsl.Scope) error {
 	if f.first != nil {
 		return nil
 	}
-	result, err := s.conclude(f, def)
-	if errors.Is(err, errPaused) {
+	var result expr.Value
+	var err error
+	cutShort := false
+	if standIn, skipped := f.cells.values[standInCell].([]any); skipped {
+		if result, cutShort = standIn[0], standIn[1] == true; s.undoStopped(f) {
+			return nil
+		}
+	} else if result, err = s.conclude(f, def); err == nil && def.Atomic {
+		err = s.commit(f)
+	}
+	if err != nil && interrupted(err) {
 		return err
 	}
 	if err != nil {
@@ -134,8 +156,13 @@ func (s *Step) continueScope(f *frame, def *dsl.Scope) error {
 	if def.Role == dsl.IterationScope {
 		s.iterationSucceeded(f, result)
 	}
-	if leavesUndo(def) && !def.Final && (def.Role != dsl.InvokeScope || callSucceeded(f.own)) {
+	switch {
+	case !leavesUndo(def) || def.Final:
+	case def.Role == dsl.InvokeScope && callSucceeded(f.own) || def.Role != dsl.InvokeScope && !cutShort:
 		f.own.Install(s.in.nextSerial())
+	default:
+		// An operator has skipped what its own handler would undo.
+		f.own.InstallRemainder(s.in.nextSerial())
 	}
 	if def.Role == dsl.FaultScope {
 		// The handler has had its say about the work of the body. Its own work stands in that one's place.
@@ -208,7 +235,7 @@ func (s *Step) closeScope(f *frame, fault *expr.Fault) {
 		s.reply(f.activity, Reply{Message: request.Message, Operation: request.Operation, Fault: answer})
 	}
 	s.releaseKeys(scope)
-	if !scope.Installed() {
+	if !scope.Installed() && !s.in.keepsUndos() {
 		scope.Forget()
 	}
 	scope.Release()

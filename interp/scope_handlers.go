@@ -13,7 +13,11 @@ import (
 func (s *Step) raiseIn(f *frame, err error) {
 	r := raisedFrom(err)
 	s.record(f.activity, Entry{Kind: EntryFaulted, Fault: r.fault})
-	s.faultScope(f, r)
+	if s.suspends(f, r) {
+		s.suspendAt(f, r, true)
+	} else {
+		s.faultScope(f, r)
+	}
 }
 
 // faultScope stops a scope's work. The fault is handled once all of that has left.
@@ -42,6 +46,9 @@ var standardFaults = []string{
 }
 
 func (s *Step) drain(f *frame, then phase) {
+	if s.in.transacts(f) {
+		s.abort(f)
+	}
 	f.phase = then
 	s.in.unplan(f)
 	s.stopChildren(f)
@@ -50,11 +57,11 @@ func (s *Step) drain(f *frame, then phase) {
 
 // afterDrain goes on from a scope whose work has all been stopped.
 func (s *Step) afterDrain(f *frame, def *dsl.Scope) {
-	if def.Isolated {
+	if def.Isolated || def.Atomic {
 		s.revokeLinks(f)
 	}
 	switch {
-	case def.Role == dsl.InvokeScope && def.Compensation != nil && callSucceeded(f.own) && !s.in.process.StandardUndo:
+	case def.Role == dsl.InvokeScope && def.Compensation != nil && callSucceeded(f.own) && (!s.in.process.StandardUndo || isCall(def.Body)):
 		s.revertCall(f, def)
 	case f.phase == terminating && def.Termination == nil && leavesUndo(def):
 		f.own.InstallStopped()
@@ -126,6 +133,8 @@ func (s *Step) afterHandler(f *frame, def *dsl.Scope) error {
 	case f.escaped != nil:
 		return s.failScope(f, def, f.escaped)
 	case f.phase == reverting:
+		// The call's own handler has stood in for a child's undo.
+		f.own.Forget()
 		s.handleFault(f)
 		return nil
 	case f.stopping:
@@ -161,7 +170,8 @@ func (s *Step) failScope(f *frame, def *dsl.Scope, r *raised) error {
 	owing := mishap && f.own.Owing()
 	f.escaped = nil
 	if f.parent == nil {
-		if !owing || f.phase != catching {
+		// A microflow has no operator to take it past an undo that failed.
+		if !owing || f.phase != catching && !s.in.process.Microflow {
 			return r
 		}
 		f.fault = r

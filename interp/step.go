@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/segno/segno/correlation"
+	"github.com/segno/segno/dsl/decision"
 	"github.com/segno/segno/internal/heap"
 )
 
@@ -13,6 +14,9 @@ const stepBudget = 1000
 
 // errAsked is returned by work that has set the step's Question. It has changed nothing, and runs again after the answer.
 var errAsked = errors.New("the step waits for an answer")
+
+// interrupted is true of the errors after which a frame runs again.
+func interrupted(err error) bool { return errors.Is(err, errAsked) || errors.Is(err, errPaused) }
 
 // Step is the handling of one event. It is over when Question is nil.
 type Step struct {
@@ -27,6 +31,8 @@ type Step struct {
 	// floor is the height of the stack that an earlier step left unfinished. The event interrupts that work.
 	floor     int
 	mailFirst bool
+	// heldUp is true if the event came during a transaction, and ended if the instance has ended in this step.
+	heldUp, ended bool
 
 	// ready has the frames that the running one has scheduled, and woken those of other branches, which run after them.
 	ready, woken []*frame
@@ -36,6 +42,8 @@ type Step struct {
 	asked       []*frame
 	offers      heap.Heap[offer]
 	consumed    map[int64]bool
+	tables      map[string]*decision.Table
+	callee      *Callee
 
 	env env
 	// running is the frame in hand, and transformed counts the results of xslt() that its run has used.
@@ -55,7 +63,7 @@ func (in *Instance) HandleUntil(tired func() bool, at Moment, event Event) *Step
 
 func (in *Instance) handle(at Moment, event Event, budget int, tired func() bool) *Step {
 	s := &Step{in: in, budget: budget, tired: tired}
-	if in.Status().Ended() {
+	if in.ending != "" && !in.concernsEnded(event) {
 		return s
 	}
 	s.History = make([]Entry, 0, 8)
@@ -63,9 +71,22 @@ func (in *Instance) handle(at Moment, event Event, budget int, tired func() bool
 	if at.Time.After(in.now) {
 		in.now = at.Time
 	}
-	event.apply(s)
+	if event.apply(s); in.transacting() {
+		s.floor, s.heldUp = 0, true
+	}
 	s.run()
 	return s
+}
+
+// concernsEnded reports whether an event may mean something to an instance that has ended.
+func (in *Instance) concernsEnded(event Event) bool {
+	switch event.(type) {
+	case Tick, Answer, Resend:
+		return in.Owes()
+	case Recall:
+		return true
+	}
+	return false
 }
 
 func (s *Step) run() {

@@ -7,7 +7,7 @@ import (
 // stop terminates a frame. Most go at once. One that has something to finish first stays, marked as
 // stopping, and leaves later.
 func (s *Step) stop(f *frame) {
-	if f.stopping || f.job == eliminating {
+	if f.stopping || f.job == eliminating || f.job == recalling {
 		return
 	}
 	f.stopping = true
@@ -27,7 +27,7 @@ func (s *Step) stop(f *frame) {
 			return
 		}
 	case f.call != nil:
-		if s.stopInvoke(f) {
+		if s.stopAttempt(f) {
 			return
 		}
 	default:
@@ -61,7 +61,7 @@ func (s *Step) leaveStopped(f *frame) {
 }
 
 func (s *Step) recordStopped(f *frame) {
-	if f.phase != pending && f.phase != failed {
+	if f.phase != pending && f.phase != failed && f.phase != lingering {
 		s.recordActivity(f, EntryTerminated)
 	}
 }
@@ -70,6 +70,7 @@ func (s *Step) recordStopped(f *frame) {
 func (s *Step) end(status Status, fault *expr.Fault) {
 	in := s.in
 	in.ending, in.fault, in.suspension, in.failed = status, fault, "", nil
+	in.cancellable, in.recalled, s.ended = false, false, true
 	s.endPause()
 	s.discard(in.root)
 	in.root = nil
@@ -77,12 +78,14 @@ func (s *Step) end(status Status, fault *expr.Fault) {
 		s.reply(in.process.Root, Reply{Message: m.ID, Operation: m.Operation, Fault: in.unansweredFault(nil, m.Operation)})
 	}
 	in.starter = nil
+	s.giveKeptReply()
 	for len(in.stack) > 0 {
 		in.pop()
 	}
 	s.ready, s.woken = nil, nil
 	in.linked, in.mailbox, in.turn = nil, mailbox{}, turn{}
 	s.record(in.process.Root, Entry{Kind: EntryEnded, Text: string(status), Value: in.output, Fault: fault})
+	s.report()
 }
 
 func (s *Step) discard(f *frame) {

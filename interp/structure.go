@@ -4,7 +4,7 @@ import "github.com/segno/segno/dsl"
 
 func (s *Step) runSequence(f *frame, sequence *dsl.Sequence) error {
 	switch {
-	case f.first != nil:
+	case f.busy():
 	case f.round == len(sequence.Steps):
 		return s.complete(f)
 	default:
@@ -12,19 +12,6 @@ func (s *Step) runSequence(f *frame, sequence *dsl.Sequence) error {
 		f.round++
 	}
 	return nil
-}
-
-func (s *Step) runFlow(f *frame, flow *dsl.Flow) error {
-	if f.phase == begun {
-		f.phase = running
-		if len(flow.Links) > 0 {
-			f.links = make([]linkState, len(flow.Links))
-		}
-		for _, branch := range flow.Branches {
-			s.spawn(f, branch)
-		}
-	}
-	return s.completeOnceIdle(f)
 }
 
 func (s *Step) runSwitch(f *frame, choice *dsl.Switch) error {
@@ -63,7 +50,7 @@ func (s *Step) takeIf(f *frame, branch, taken *dsl.Activity) {
 }
 
 func (s *Step) runWhile(f *frame, loop *dsl.While) error {
-	if f.first != nil {
+	if f.busy() {
 		return nil
 	}
 	again, err := loop.Condition.Test(s.envOf(f.scope))
@@ -74,7 +61,7 @@ func (s *Step) runWhile(f *frame, loop *dsl.While) error {
 }
 
 func (s *Step) runRepeatUntil(f *frame, loop *dsl.RepeatUntil) error {
-	if f.first != nil {
+	if f.busy() {
 		return nil
 	}
 	if f.phase == begun {
@@ -97,7 +84,7 @@ func (s *Step) repeatIf(f *frame, body *dsl.Activity, again bool) error {
 }
 
 func (s *Step) completeOnceIdle(f *frame) error {
-	if f.first != nil {
+	if f.busy() {
 		return nil
 	}
 	return s.complete(f)

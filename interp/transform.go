@@ -18,8 +18,8 @@ const XSLT = "segno.xslt"
 // errPaused is returned by work that has paused the instance. It has changed nothing, and runs again after the result.
 var errPaused = errors.New("the instance waits for a transformation")
 
-// transformTimeout is only a backstop. Whoever runs the program gives it a deadline in real time.
-const transformTimeout = 24 * time.Hour
+// backstop is the timeout of a call that has none of its own. Whoever runs a program gives it a deadline in real time.
+const backstop = 24 * time.Hour
 
 // pause lasts from a frame's first abandoned run until one of its runs gets through.
 type pause struct {
@@ -81,7 +81,7 @@ func (s *Step) runOutside(request []any, what string) (expr.Value, error) {
 
 func (in *Instance) transformCall() Call {
 	request := in.pause.frame.cells.values[requestCell].([]any)
-	return Call{Order: in.pause.order, Partner: XSLT, Operation: request[0].(string), Message: request, Attempt: 1, Timeout: transformTimeout}
+	return Call{Order: in.pause.order, Partner: XSLT, Operation: request[0].(string), Message: request, Attempt: 1, Timeout: backstop}
 }
 
 // takeResult keeps the outcome of the transformation, and takes up the step that it interrupted.

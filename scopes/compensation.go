@@ -25,10 +25,21 @@ const (
 // Install leaves a completed scope for its parent to compensate, if it has anything to undo.
 // completion must be greater than any before it.
 func (s *Scope) Install(completion int) {
-	if s.Def.Compensation != nil || s.hasCompleted() {
+	if s.Def.Compensation != nil || s.HasCompleted() {
 		s.install(installed, completion)
 	}
 }
+
+// InstallChild gives the scope around a call an inner scope that stands for the instance which it called, and which has completed.
+func (s *Scope) InstallChild(id int, instance string) {
+	inner := s.tree.Open(id, s.Activity, s)
+	inner.child = instance
+	inner.install(installed, id)
+	inner.Release()
+}
+
+// Child returns the id of the instance that the scope stands for, or "".
+func (s *Scope) Child() string { return s.child }
 
 // Owe records that all the scope's completed inner scopes are meant to be undone.
 func (s *Scope) Owe() {
@@ -37,11 +48,11 @@ func (s *Scope) Owe() {
 }
 
 // Owing reports whether inner scopes that were meant to be undone have not been.
-func (s *Scope) Owing() bool { return s.owed && s.hasCompleted() }
+func (s *Scope) Owing() bool { return s.owed && s.HasCompleted() }
 
 // InstallRemainder leaves the completed inner scopes of a scope that met a fault, if it has any, for its parent to compensate.
 func (s *Scope) InstallRemainder(completion int) {
-	if s.hasCompleted() {
+	if s.HasCompleted() {
 		s.install(remainder, completion)
 	}
 }
@@ -49,7 +60,7 @@ func (s *Scope) InstallRemainder(completion int) {
 // InstallStopped leaves the completed inner scopes of a terminated scope, if it has any, for its parent
 // to undo. Its place among its siblings is that of the last of them to complete.
 func (s *Scope) InstallStopped() {
-	if s.hasCompleted() {
+	if s.HasCompleted() {
 		s.install(stopped, s.completed[len(s.completed)-1].completion)
 		s.Parent.stoppedInner++
 	}
@@ -95,7 +106,7 @@ func (s *Scope) placeOf(completion int) int {
 // BeginUndo takes the scope, so that nothing compensates it twice. It returns the handler to run, or nil for the default.
 func (s *Scope) BeginUndo() *dsl.Activity {
 	handler := s.Def.Compensation
-	if s.standing != installed {
+	if s.standing != installed || s.child != "" {
 		handler = nil
 	}
 	if s.Stopped() {
@@ -143,4 +154,5 @@ func (s *Scope) trim() {
 	}
 }
 
-func (s *Scope) hasCompleted() bool { return len(s.completed) > 0 }
+// HasCompleted reports whether the scope has inner scopes to compensate.
+func (s *Scope) HasCompleted() bool { return len(s.completed) > 0 }

@@ -92,6 +92,12 @@ func (s *Scope) CloseRequest(operation, exchange string) Request {
 	return r
 }
 
+// ReopenRequest takes back a CloseRequest.
+func (s *Scope) ReopenRequest(r Request) {
+	s.requests = append(s.requests, r)
+	s.touch()
+}
+
 // OldestRequest returns the first of the scope's open requests, if it has any.
 func (s *Scope) OldestRequest() (Request, bool) {
 	if len(s.requests) == 0 {

@@ -20,6 +20,7 @@ type record struct {
 	standing             standing
 	completion           int
 	owed                 bool
+	child                string
 }
 
 type variableRecord struct {
@@ -62,6 +63,7 @@ func (r *record) code(c *codec.Coder) {
 	codec.Int(c, 8, &r.standing)
 	codec.Int(c, 9, &r.completion)
 	c.Bool(10, &r.owed)
+	codec.String(c, 11, &r.child)
 	c.End()
 }
 
@@ -78,7 +80,7 @@ func (t *Tree) Write(c *codec.Coder, kind byte, whole bool) {
 				}
 			}
 			r.activity, r.variables, r.keys, r.requests = s.Activity.ID, variables, s.keys, s.requests
-			r.standing, r.completion, r.owed = s.standing, s.completion, s.owed
+			r.standing, r.completion, r.owed, r.child = s.standing, s.completion, s.owed, s.child
 			if s.Parent != nil {
 				r.parent = s.Parent.ID
 			}
@@ -145,7 +147,7 @@ func (l *Loader) apply(r *record) bool {
 		if !ok {
 			return false
 		}
-		s = &Scope{ID: r.id, Activity: activity, Def: def, variables: make([]variable, slotCount(def)), stored: true}
+		s = &Scope{ID: r.id, Activity: activity, Def: def, variables: make([]variable, slotCount(def)), child: r.child, stored: true}
 		l.scopes[r.id], l.parents[r.id] = s, r.parent
 	}
 	for _, v := range r.variables {

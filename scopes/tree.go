@@ -11,6 +11,7 @@ type Tree struct {
 	// The scopes are listed oldest first, which puts parents before their children.
 	first, last *Scope
 	changed     []*Scope
+	watcher     func(*Scope, int)
 }
 
 // Scope is one run of a dsl.Scope. It lives on after it ends, for as long as it may be compensated.
@@ -27,6 +28,7 @@ type Scope struct {
 	standing   standing
 	completion int
 	owed       bool
+	child      string
 	// completed is in order of completion. It may have scopes that have since been removed.
 	completed []*Scope
 	// stoppedInner counts those of them that are Stopped.

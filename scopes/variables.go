@@ -12,17 +12,21 @@ type variable struct {
 	saved expr.Value
 }
 
-// The scope around an invoke has no variables. It keeps these two for its compensation handler.
+// The scope around an invoke has no variables. It keeps these for its handlers, the last only around a task.
 const (
 	RequestSlot = iota
 	AnswerSlot
+	TaskSlot
 )
 
 func slotCount(def *dsl.Scope) int {
-	if def.Role == dsl.InvokeScope {
-		return AnswerSlot + 1
+	if def.Role != dsl.InvokeScope {
+		return len(def.Variables)
 	}
-	return len(def.Variables)
+	if _, isTask := def.Body.Kind.(*dsl.Task); isTask {
+		return TaskSlot + 1
+	}
+	return AnswerSlot + 1
 }
 
 // Find returns the nearest scope that declares a variable, or nil, and the variable's slot there.
@@ -45,6 +49,9 @@ func (s *Scope) Set(slot int, value expr.Value) { s.Restore(slot, value, true) }
 
 // Restore puts back what Get returned.
 func (s *Scope) Restore(slot int, value expr.Value, set bool) {
+	if s.tree.watcher != nil {
+		s.tree.watcher(s, slot)
+	}
 	v := &s.variables[slot]
 	if !v.changed {
 		v.saved = v.value
@@ -52,6 +59,9 @@ func (s *Scope) Restore(slot int, value expr.Value, set bool) {
 	v.value, v.set, v.changed = value, set, true
 	s.touch()
 }
+
+// Watch has a function called before each change to a variable. Nil ends that.
+func (t *Tree) Watch(watcher func(scope *Scope, slot int)) { t.watcher = watcher }
 
 // Values returns the scope's own variables that have a value.
 func (s *Scope) Values() map[string]expr.Value {
