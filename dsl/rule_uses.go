@@ -61,10 +61,20 @@ func (u *unit) checkReferences() {
 		switch pos, used := c.written[a].head().Pos, known[wanted]; {
 		case used == nil && !c.usesBroken:
 			c.notUsed(pos, wanted, known)
-		case used != nil && used.compiler != nil && used.compiler.process.StartsByMessage:
-			c.errorf(pos, "the process %q cannot be called: it is started by a message (createInstance), and a call starts a process directly, with its input",
-				shorten(wanted.name)).Suggestion = "invoke it through a partner that is bound to {process: " + shorten(wanted.name) + "}"
+		case used != nil && used.compiler != nil:
+			c.checkCallee(pos, used.compiler.process)
 		}
+	}
+}
+
+func (c *compiler) checkCallee(pos source.Pos, callee *Process) {
+	switch name := shorten(callee.Name); {
+	case callee.StartsByMessage:
+		c.errorf(pos, "the process %q cannot be called: it is started by a message (createInstance), and a call starts a process directly, with its input", name).
+			Suggestion = "invoke it through a partner that is bound to {process: " + name + "}"
+	case c.process.Microflow && !callee.Microflow:
+		c.errorf(pos, "a microflow (durable: false) can call only microflows: %q is durable, so it is stored and may wait", name).
+			Suggestion = "give it durable: false too, or remove that here"
 	}
 }
 

@@ -2,6 +2,7 @@ segno: 1
 process: microflow
 durable: false
 onFault: suspend   # error: cannot have onFault: suspend
+uses: [used/leg.yaml]
 partners: {p: }
 operations:
   ask: {id: message.id}   # error: an operation with an id
@@ -14,6 +15,8 @@ do:
   - receive: more   # error: a receive without createInstance
   - pick: [{onMessage: more, do: [empty]}]   # error: a pick without createInstance
   - wait: 0s   # error: a microflow (durable: false) cannot have a wait
+  - call: leg   # error: can call only microflows
+  - {call: leg, autonomy: peer, detach: true}   # error: can call only microflows
   - task: approve   # error: cannot have a task
   - send: p.x   # error: cannot have a send
   - milestone: paid   # error: cannot have a milestone
