@@ -12,6 +12,7 @@ import (
 	"testing"
 
 	"github.com/segno/segno"
+	"github.com/segno/segno/dsl/decision"
 	"github.com/segno/segno/dsl/source"
 	"github.com/segno/segno/segnotest"
 )
@@ -26,7 +27,7 @@ func (b block) fileName() string {
 	return "example.yaml"
 }
 
-// TestYAMLExamples plays each block that is a test file, and checks each that is a process or a bindings file.
+// TestYAMLExamples plays each block that is a test file, and checks each that is a process, a table or a bindings file.
 func TestYAMLExamples(t *testing.T) {
 	for _, p := range pages(t) {
 		folder := t.TempDir()
@@ -54,12 +55,14 @@ func tryYAML(t *testing.T, file string, text []byte) {
 	case err != nil:
 	case f.Root.Get("tests") != nil:
 		segnotest.Run(t, file)
+	case decision.Is(f.Root):
+		_, err = decision.Parse(file, text, source.Limits{})
 	case f.Root.Get("segno") != nil:
 		_, err = segno.Load(file)
-	case f.Root.Get("partners") != nil || f.Root.Get("sources") != nil:
+	case f.Root.Get("partners") != nil || f.Root.Get("sources") != nil || f.Root.Get("people") != nil:
 		_, err = segno.LoadBindings(file)
 	default:
-		t.Error("this block cannot be tested: make it a whole test file, process or bindings file")
+		t.Error("this block cannot be tested: make it a whole test file, process, decision table or bindings file")
 	}
 	if err != nil {
 		t.Error(err)

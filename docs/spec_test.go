@@ -18,6 +18,7 @@ import (
 	"github.com/segno/segno"
 	"github.com/segno/segno/correlation"
 	"github.com/segno/segno/dsl"
+	"github.com/segno/segno/dsl/decision"
 	"github.com/segno/segno/expr"
 	"github.com/segno/segno/expr/xmltree"
 	"github.com/segno/segno/expr/xpath"
@@ -98,12 +99,12 @@ func TestSpecIsComplete(t *testing.T) {
 		names    []string
 		sections []string
 	}{
-		{"key", schemaKeys(t), []string{"2.", "6.", "7.", "8.", "9.", "10.", "11."}},
+		{"key", schemaKeys(t), []string{"2.", "6.", "7.", "8.", "9.", "10.", "11.", "19."}},
 		{"function", choices(t, "unknown()"), []string{"4.4", "5.3"}},
 		{"method", choices(t, "now().Unknown()"), []string{"4.5"}},
 		{"XPath function", xpath.CoreFunctions(), []string{"5.3"}},
 		{"command", commands, []string{"13."}},
-		{"fault", append(faults(t), correlation.Duplicate, correlation.NoInstance), []string{"14."}},
+		{"fault", append(faults(t), correlation.Duplicate, correlation.NoInstance, decision.NoMatchingRule, decision.AmbiguousDecision), []string{"14."}},
 	} {
 		if len(c.names) == 0 {
 			t.Errorf("found no %s to look for", c.what)
