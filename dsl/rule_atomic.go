@@ -61,5 +61,8 @@ func (c *compiler) checkInAtomic(a, atomic *Activity) {
 				refuse(own.pos(key), "a scope with "+key, "put "+key+" on a scope around the atomic one")
 			}
 		}
+		if own.isTrue("isolated") {
+			refuse(own.pos("isolated"), "an isolated scope", "make the atomic scope itself isolated")
+		}
 	}
 }

@@ -20,6 +20,7 @@ do:
       - {scope: , timeout: 1s, do: [empty]}   # error: a scope with timeout
       - {scope: , retry: {attempts: 2}, do: [empty]}   # error: a scope with retry
       - {scope: , eventHandlers: [{onAlarm: 1s, do: [empty]}], do: [empty]}   # error: a scope with eventHandlers
+      - {forEach: i, in: [1], isolated: true, do: [empty]}   # error: an isolated scope
       - {scope: , atomic: true, faultHandlers: [catchAll: [invoke: p.x]], do: [empty]}   # error: in the atomic scope on line 8
   - flow:
       - {empty: , name: first}

@@ -25,4 +25,3 @@ do:
           - flow: [{send: p.one, name: inner}, {send: p.two, after: inner}]
           - {scope: , atomic: true, faultHandlers: [catchAll: [compensate]], do: [send: p.three]}
       - {empty: , after: inner}
-  - {scope: , atomic: true, do: [{scope: , isolated: true, do: [empty]}]}
