@@ -29,6 +29,9 @@ func (l *layout) split(a *dsl.Activity, f face) block {
 		}
 	}
 	axis := axisOf(offsets, open)
+	if s, ok := a.Kind.(*dsl.Switch); ok && len(s.Cases) == 1 {
+		axis = offsets[0]
+	}
 	b := block{left: max(axis, radius), right: max(width-axis, snap(radius+4+max(name.w, joinName.w))), ends: len(open) == 0}
 	b.place = func(c cursor) cursor {
 		l.arrive(c)

@@ -51,6 +51,7 @@ const (
 	eventFrameForm
 )
 
+func (f form) isTask() bool  { return f <= callForm }
 func (f form) isFrame() bool { return f >= frameForm }
 func (f form) isEvent() bool { return f >= startForm && f <= endForm }
 

@@ -49,8 +49,14 @@ func faceOf(a *dsl.Activity) face {
 	case *dsl.Decide:
 		look(taskForm, tableGlyph, personTone)
 		f.name = k.Decision
-	case *dsl.Assign, *dsl.Validate:
+	case *dsl.Assign:
 		look(taskForm, scriptGlyph, plainTone)
+		if strings.HasSuffix(subject, "…") {
+			f.name = assigned(k)
+		}
+	case *dsl.Validate:
+		look(taskForm, scriptGlyph, plainTone)
+		f.name = strings.Join(k.Variables, ", ")
 	case *dsl.Log:
 		look(taskForm, scriptGlyph, plainTone)
 		f.name = literal(k.Value)
@@ -59,7 +65,10 @@ func faceOf(a *dsl.Activity) face {
 		f.name = k.Name
 	case *dsl.Wait:
 		look(intermediateForm, clockGlyph, timerTone)
-	case *dsl.Throw, *dsl.Rethrow:
+	case *dsl.Throw:
+		look(endForm, thrownGlyph, faultTone)
+		f.name = k.Fault
+	case *dsl.Rethrow:
 		look(endForm, thrownGlyph, faultTone)
 	case *dsl.Exit:
 		look(endForm, terminateGlyph, faultTone)
@@ -110,17 +119,17 @@ func faceOf(a *dsl.Activity) face {
 		case kind == "onAlarm":
 			look(passingStartForm, clockGlyph, timerTone)
 		case k.Atomic:
-			f.form, f.notes = atomicForm, append(f.notes, "atomic")
+			f.form, f.name, f.notes = atomicForm, "", append(f.notes, "atomic")
 		default:
-			f.form = frameForm
+			f.form, f.name = frameForm, ""
 		}
 	}
 	if f.name = strings.TrimSpace(f.name); f.name == "" {
 		f.name = a.Name
-	} else if a.Name != subject {
+	} else if a.Name != f.name {
 		f.notes = append([]string{a.Name}, f.notes...)
 	}
-	if isUndo(a) && f.form <= callForm {
+	if isUndo(a) && f.form.isTask() {
 		f.tone = undoTone
 	}
 	return f
@@ -151,27 +160,21 @@ func limits(timeout *expr.Template, retry *dsl.Retry) (notes []string) {
 	return notes
 }
 
+// assigned names every variable of an assign whose label has no room for its targets.
+func assigned(a *dsl.Assign) string {
+	var names []string
+	for _, c := range a.Copies {
+		names = append(names, c.To.Variable())
+	}
+	return strings.Join(slices.Compact(names), ", ")
+}
+
 // literal is the text of a template, or empty if it is computed.
 func literal(t *expr.Template) string {
 	if v, ok := t.Literal(); ok && v != nil {
 		return expr.Text(v)
 	}
 	return ""
-}
-
-// isUndo reports whether a is in a compensation handler.
-func isUndo(a *dsl.Activity) bool {
-	for ; a != nil; a = a.Parent {
-		if hasRole(a, dsl.CompensationScope) {
-			return true
-		}
-	}
-	return false
-}
-
-func hasRole(a *dsl.Activity, role dsl.Role) bool {
-	s, ok := a.Kind.(*dsl.Scope)
-	return ok && s.Role == role
 }
 
 // guard is what a branch of a switch says.
@@ -194,47 +197,6 @@ func linkWords(link *dsl.Link) string {
 	}
 	return link.Name
 }
-
-// skippable reports whether the process may go on after a without running it.
-func skippable(a *dsl.Activity) bool { return len(a.Targets) > 0 && a.SuppressJoinFailure }
-
-func hasLinks(a *dsl.Activity) bool { return len(a.Targets)+len(a.Sources) > 0 }
-
-// boundaryHandlers returns a scope's handlers for faults, compensation and termination, those that lead on first.
-func boundaryHandlers(s *dsl.Scope) (handlers []*dsl.Activity) {
-	for _, c := range s.Catches {
-		handlers = append(handlers, c.Do)
-	}
-	for _, h := range []*dsl.Activity{s.Termination, s.Compensation} {
-		if h != nil {
-			handlers = append(handlers, h)
-		}
-	}
-	return handlers
-}
-
-func eventHandlers(s *dsl.Scope) (handlers []*dsl.Activity) {
-	for _, e := range s.OnEvents {
-		handlers = append(handlers, e.Do)
-	}
-	for _, e := range s.OnAlarms {
-		handlers = append(handlers, e.Do)
-	}
-	return handlers
-}
-
-// starter returns the receive that can be drawn as p's start event, or nil.
-func starter(p *dsl.Process) *dsl.Activity {
-	if all := steps(p.Root); len(all) > 0 {
-		if r, ok := all[0].Kind.(*dsl.Receive); ok && r.CreateInstance {
-			return all[0]
-		}
-	}
-	return nil
-}
-
-// steps returns the activities under a scope's do.
-func steps(scope *dsl.Activity) []*dsl.Activity { return scope.Kind.(*dsl.Scope).Body.Children() }
 
 // spoken is the whole of what an activity's shape says.
 func spoken(a *dsl.Activity) string {

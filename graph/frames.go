@@ -20,7 +20,6 @@ func (l *layout) frame(a *dsl.Activity, f face, body block, reach int) block {
 	if lack := max(title.w, notes.w) + 2*padding - b.width(); lack > 0 {
 		b.left, b.right = b.left+snap(lack/2), b.right+snap(lack/2+1)
 	}
-	end := l.event(nil, face{form: endForm})
 	b.place = func(c cursor) cursor {
 		l.arrive(c)
 		box := rect{x: c.x - b.left, y: c.y, w: b.width()}
@@ -29,10 +28,7 @@ func (l *layout) frame(a *dsl.Activity, f face, body block, reach int) block {
 		// It goes before the shapes that are drawn on it, though its height is not known yet.
 		index := len(l.shapes)
 		l.shapes = append(l.shapes, shape{})
-		last := body.place(cursor{point: point{c.x, c.y + header}})
-		if last.labelled {
-			last = end.place(last)
-		}
+		last := l.closed(body.place(cursor{point: point{c.x, c.y + header}}))
 		box.h = last.y + padding - c.y
 		if f.glyph != noGlyph {
 			box.h += 2 * cell
@@ -68,18 +64,14 @@ func (l *layout) withEventFrames(body block, handlers []*dsl.Activity) block {
 	}
 	widest := frames[0].width()
 	b := body
-	beside := body.width()+columnGap+widest <= pageWidth-2*margin
+	beside := body.width()+columnGap+widest <= pageWidth
 	if beside {
 		b.right += columnGap + widest
 	} else {
 		b.right = max(b.right, widest-b.left)
 	}
-	end := l.event(nil, face{form: endForm})
 	b.place = func(c cursor) cursor {
-		last := body.place(c)
-		if last.labelled {
-			last = end.place(last)
-		}
+		last := l.closed(body.place(c))
 		first, y := c.x-b.left, last.y+stepGap
 		if right := c.x + b.right - widest; beside {
 			first, y = right, c.y

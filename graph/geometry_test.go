@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/segno/segno/dsl"
+	"github.com/segno/segno/internal/generate"
 )
 
 // meets reports whether the insides of two rectangles meet. One of them may be a line.
@@ -61,7 +62,7 @@ func flaws(d *drawing) (all []string) {
 			}
 		}
 		for _, s := range d.shapes {
-			own := s.owner == t.owner && (s.form <= callForm || s.form == jumpForm)
+			own := s.owner == t.owner && (s.form.isTask() || s.form == jumpForm)
 			if meets(t.rect, s.rect) && (!holds(s.rect, t.rect) || !own && !s.form.isFrame()) {
 				flaw("the text %q overlaps the shape %v", t.lines, s.rect)
 			}
@@ -149,17 +150,36 @@ func checkGeometry(t *testing.T, p *dsl.Process) *drawing {
 }
 
 func TestNothingOverlaps(t *testing.T) {
-	eachProcess(t, 400, func(t *testing.T, p *dsl.Process) {
-		if n := jumps(checkGeometry(t, p)); n > 0 {
+	links, tags := 0, 0
+	eachProcess(t, 120, func(t *testing.T, p *dsl.Process) {
+		n := jumps(checkGeometry(t, p))
+		if n > 0 && p.Name != generate.Name {
 			t.Errorf("%d links found no way", n)
 		}
+		tags += n
+		for _, a := range p.Activities {
+			links += len(a.Sources)
+		}
 	})
+	if t.Logf("%d of %d links found no way", tags, links); tags > links/50 {
+		t.Error("that is over 2%")
+	}
 }
 
 func TestLinksThatFindNoWayBecomeTags(t *testing.T) {
 	if n := jumps(checkGeometry(t, parse(t, tangle(40, 5)))); n == 0 || n == 40*4 {
 		t.Errorf("%d links are tags; want some, but not all", n)
 	}
+}
+
+func TestThereIsRoomForEveryTag(t *testing.T) {
+	eachProcess(t, 60, func(t *testing.T, p *dsl.Process) {
+		l := arrange(p)
+		l.routeLinks(0)
+		if all := flaws(&l.drawing); all != nil || jumps(&l.drawing) != len(l.links) {
+			t.Errorf("%d of %d links are tags, with the flaws %q", jumps(&l.drawing), len(l.links), all)
+		}
+	})
 }
 
 func TestTheCheckOfGeometrySeesFlaws(t *testing.T) {

@@ -56,7 +56,7 @@ func (l *layout) scope(a *dsl.Activity, f face, s *dsl.Scope) block {
 // loneTask returns the task that is all of a handler, or nil.
 func loneTask(handler *dsl.Activity) *dsl.Activity {
 	if handler != nil {
-		if all := steps(handler); len(all) == 1 && faceOf(all[0]).form <= callForm && !hasLinks(all[0]) {
+		if all := steps(handler); len(all) == 1 && faceOf(all[0]).form.isTask() && !hasLinks(all[0]) {
 			return all[0]
 		}
 	}

@@ -51,8 +51,9 @@ func (b block) width() int { return b.left + b.right }
 
 type layout struct {
 	drawing
-	starter   *dsl.Activity
-	taskWidth int
+	starter *dsl.Activity
+	// taskWidths has one width for the tasks that undo, and one for the rest.
+	taskWidths map[bool]int
 	// branching counts the splits around what is being measured. Inside one, width is dearer than height.
 	branching int
 	// outlines has, by ID, the shape to which an activity's links and boundary events are fixed.
@@ -62,10 +63,18 @@ type layout struct {
 }
 
 func layOut(p *dsl.Process) *drawing {
-	l := &layout{starter: starter(p), outlines: make([]rect, len(p.Activities)), ends: map[*dsl.Link]*linkEnds{}}
+	l := arrange(p)
+	l.routeLinks(effortForDrawing + len(p.Activities)*effortForActivity)
+	return &l.drawing
+}
+
+// arrange places everything but the lines of links.
+func arrange(p *dsl.Process) *layout {
+	l := &layout{starter: starter(p), taskWidths: map[bool]int{}, outlines: make([]rect, len(p.Activities)), ends: map[*dsl.Link]*linkEnds{}}
 	for _, a := range p.Activities {
-		if f := faceOf(a); f.form <= callForm && f.tone != undoTone {
-			l.taskWidth = max(l.taskWidth, widthOfTask(f))
+		if f := faceOf(a); f.form.isTask() {
+			undo := f.tone == undoTone
+			l.taskWidths[undo] = max(l.taskWidths[undo], widthOfTask(f))
 		}
 		for _, link := range a.Sources {
 			l.addLink(link)
@@ -82,8 +91,7 @@ func layOut(p *dsl.Process) *drawing {
 			break
 		}
 	}
-	l.routeLinks(len(p.Activities))
-	return &l.drawing
+	return l
 }
 
 func (l *layout) process(root *dsl.Activity) block {
@@ -171,11 +179,19 @@ func (l *layout) sequence(steps ...block) block {
 			c = step.place(c)
 		}
 		if b.ends {
-			return cursor{point: c.point}
+			return l.closed(c)
 		}
 		return c
 	}
 	return b
+}
+
+// closed drops the cursor's wire, or leads it to an end event if it must be drawn.
+func (l *layout) closed(c cursor) cursor {
+	if c.labelled {
+		c = l.event(nil, face{form: endForm}).place(c)
+	}
+	return cursor{point: c.point}
 }
 
 // widthOfTask is the width at which a task's text is not wrapped, as far as a task can be so wide.
@@ -187,11 +203,7 @@ func widthOfTask(f face) int {
 
 // task is a box that reaches at least so far to each side.
 func (l *layout) task(a *dsl.Activity, f face, reach int) block {
-	width := l.taskWidth
-	if f.tone == undoTone {
-		width = widthOfTask(f)
-	}
-	width = max(width, 2*reach)
+	width := max(l.taskWidths[f.tone == undoTone], 2*reach)
 	words, small := f.words()
 	name, caption := nameFont.set(words, width-textIndent-textEnd, 2), captionFont.set(small, width-textIndent-textEnd, 1)
 	height := max(lowestTask, snap(name.h+caption.h+cell))

@@ -71,6 +71,9 @@ func (l *layout) linked(a *dsl.Activity, b block, round bool) block {
 	}
 	place := b.place
 	b.place = func(c cursor) cursor {
+		if c.wire == nil && len(a.Targets) > 0 {
+			c.y += cell // a frame's title may be just above
+		}
 		for _, link := range a.Targets {
 			e := l.ends[link]
 			if e.from != nil {
@@ -101,7 +104,7 @@ func (l *layout) linked(a *dsl.Activity, b block, round bool) block {
 	if a.JoinCondition == nil || len(a.Targets) == 0 {
 		return b
 	}
-	guarded := l.labelled(a, "if "+a.JoinCondition.String(), b)
+	guarded := l.labelled(nil, "if "+a.JoinCondition.String(), b)
 	return block{guarded.left, guarded.right, b.ends, func(c cursor) cursor {
 		// The condition moves down with the first link.
 		if e := l.ends[a.Targets[0]]; e.from != nil {
@@ -113,11 +116,11 @@ func (l *layout) linked(a *dsl.Activity, b block, round bool) block {
 
 // routeLinks joins the stubs, the nearest first. A link that finds no way in time is drawn as two numbered tags,
 // like BPMN's link events.
-func (l *layout) routeLinks(activities int) {
+func (l *layout) routeLinks(effort int) {
 	if len(l.links) == 0 {
 		return
 	}
-	r := newRouter(&l.drawing, activities)
+	r := newRouter(&l.drawing, effort)
 	for _, e := range l.links {
 		r.occupy(e.from, nil)
 		r.occupy(e.to, nil)

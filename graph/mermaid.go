@@ -111,16 +111,21 @@ func (m *mermaid) sequence(steps []*dsl.Activity, open []outlet) []outlet {
 		ends = ends || open == nil
 	}
 	if ends {
+		m.finish(open)
 		return nil
 	}
 	return open
 }
 
 // inside draws the body of a subgraph, and reports whether it can complete.
-func (m *mermaid) inside(a *dsl.Activity, steps []*dsl.Activity) bool {
-	open := m.sequence(steps, []outlet{})
+func (m *mermaid) inside(steps []*dsl.Activity) bool {
+	return m.finish(m.sequence(steps, []outlet{}))
+}
+
+// finish ends the edges that are open, if one has words that would be lost. It reports whether any flow gets there.
+func (m *mermaid) finish(open []outlet) bool {
 	if slices.ContainsFunc(open, func(o outlet) bool { return o.words != "" }) {
-		m.connect(open, m.node(id(a)+"_end", endForm, "end", plainTone))
+		m.connect(open, m.node(fmt.Sprint("stop", len(m.edges)), endForm, "end", plainTone))
 	}
 	return open != nil
 }
@@ -136,23 +141,23 @@ func (m *mermaid) activity(a *dsl.Activity, open []outlet) []outlet {
 		if a.Name == "" && !hasLinks(a) {
 			return m.sequence(k.Steps, open)
 		}
-		m.subgraph(self, words, func() { completes = m.inside(a, k.Steps) })
+		m.subgraph(self, words, func() { completes = m.inside(k.Steps) })
 	case *dsl.Switch, *dsl.Pick, *dsl.Flow:
 		if !hasLinks(a) {
 			m.connect(open, self)
 			return m.split(a, self, words)
 		}
-		m.subgraph(self, words, func() { completes = m.split(a, self+"_split", f.kind) != nil })
+		m.subgraph(self, words, func() { completes = m.finish(m.split(a, self+"_split", f.kind)) })
 	case *dsl.While:
-		m.subgraph(self, words, func() { m.inside(a, k.Do.Children()) })
+		m.subgraph(self, words, func() { m.inside(k.Do.Children()) })
 	case *dsl.RepeatUntil:
-		m.subgraph(self, words, func() { completes = m.inside(a, k.Do.Children()) })
+		m.subgraph(self, words, func() { completes = m.inside(k.Do.Children()) })
 	case *dsl.ForEach:
 		if f.glyph == inParallelGlyph {
 			words = dotted(words, "parallel")
 		}
 		m.subgraph(self, words, func() {
-			m.inside(a, steps(k.Iteration))
+			m.inside(steps(k.Iteration))
 			m.eventFrames(k.Iteration, true)
 		})
 	case *dsl.Scope:
@@ -161,7 +166,7 @@ func (m *mermaid) activity(a *dsl.Activity, open []outlet) []outlet {
 			m.node(self, inner.form, dotted(inner.headline(), dotted(inner.notes...)), inner.tone)
 		default:
 			m.subgraph(self, words, func() {
-				completes = m.inside(a, []*dsl.Activity{k.Body})
+				completes = m.inside([]*dsl.Activity{k.Body})
 				m.eventFrames(a, false)
 			})
 		}
@@ -220,6 +225,8 @@ func (m *mermaid) boundary(a *dsl.Activity) (open []outlet) {
 		m.edge(outlet{from: id(a)}, "-.-", id(h))
 		if after := m.sequence(steps(h), m.event(h)); hasRole(h, dsl.FaultScope) {
 			open = append(open, after...)
+		} else {
+			m.finish(after)
 		}
 	}
 	return open
@@ -234,7 +241,7 @@ func (m *mermaid) eventFrames(a *dsl.Activity, all bool) {
 	}
 	for _, h := range handlers {
 		m.subgraph(id(h)+"_frame", "handler", func() {
-			m.sequence(steps(h), m.event(h))
+			m.finish(m.sequence(steps(h), m.event(h)))
 			m.eventFrames(h, true)
 		})
 	}

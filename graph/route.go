@@ -51,9 +51,9 @@ type router struct {
 	effort              int
 }
 
-func newRouter(d *drawing, activities int) *router {
+func newRouter(d *drawing, effort int) *router {
 	rows := d.height/cell + 1
-	r := &router{make([]track, rows), make([]track, rows), make([]track, d.width/cell+1), effortForDrawing + activities*effortForActivity}
+	r := &router{make([]track, rows), make([]track, rows), make([]track, d.width/cell+1), effort}
 	for _, s := range d.shapes {
 		if s.form.isFrame() {
 			r.occupy([]point{{s.x, s.y}, {s.right(), s.y}, {s.right(), s.bottom()}, {s.x, s.bottom()}, {s.x, s.y}}, s.owner)

@@ -136,7 +136,7 @@ func (w *svgWriter) glyph(s shape, t *tone) {
 		return
 	}
 	x, class, fill, more := s.x+s.w/2, "glyph", "none", ""
-	if s.form <= callForm {
+	if s.form.isTask() {
 		x = s.x + textIndent/2 + 1
 	}
 	if s.form == boundaryForm {
