@@ -62,7 +62,7 @@ func eachProcess(t *testing.T, generated uint64, check func(*testing.T, *dsl.Pro
 	}
 	for seed := range generated {
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
-			check(t, parse(t, generate.NewProcess(rand.New(rand.NewPCG(seed, 0)), seed%2 == 0).YAML))
+			check(t, parse(t, generate.NewProcess(rand.New(rand.NewPCG(seed, 0))).YAML))
 		})
 	}
 }
