@@ -114,7 +114,7 @@ func (in *Instance) startOf(def *dsl.Call, c *call) Start {
 
 func (in *Instance) microflowCall(f *frame, def *dsl.Call) Call {
 	start := in.startOf(def, f.call)
-	start.Caller.Reports, start.Caller.Child = false, false
+	start.Caller.Reports = false
 	return Call{
 		Order: f.call.order, Partner: Microflow, Operation: def.Process, Message: f.call.request,
 		Key: start.ID, Attempt: f.round, Timeout: f.call.timeout, Start: &start,

@@ -23,7 +23,7 @@ func (s *Step) deliver() bool {
 	if in.starter != nil && s.deliverStarter() {
 		return true
 	}
-	if len(in.mailbox.unchecked) > 0 {
+	if in.mailKept = false; len(in.mailbox.unchecked) > 0 {
 		s.askForMail()
 		return true
 	}
@@ -82,7 +82,7 @@ func (s *Step) deliverStarter() bool {
 func (s *Step) askForMail() {
 	in := s.in
 	listeners := in.mailbox.unchecked
-	in.mailbox.unchecked, in.mailKept = nil, false
+	in.mailbox.unchecked = nil
 	slices.SortFunc(listeners, byID)
 	question := &Question{}
 	s.asked = s.asked[:0]

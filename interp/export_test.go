@@ -14,7 +14,15 @@ func (in *Instance) Remains() map[string]int {
 	for range in.scopes.All {
 		innerScopes++
 	}
+	lingerers := 0
+	if in.root != nil {
+		in.root.walk(func(f *frame) bool {
+			lingerers += f.lingering
+			return true
+		})
+	}
 	return map[string]int{
+		"transactions": len(in.transactions), "deeds": len(in.deeds) + len(in.lastDeed), "callees": len(in.callees), "frames that linger": lingerers,
 		"keys": len(in.held), "calls": len(in.calls), "timers": len(in.agenda), "frames to run": len(in.stack), "inner scopes": innerScopes,
 	}
 }

@@ -28,7 +28,7 @@ const (
 	EntryTerminated
 	EntryReceived     // the operation and the message
 	EntryReplied      // the operation, and the reply or the fault
-	EntryCalled       // the message
+	EntryCalled       // the address if the process picked one, and the message
 	EntryAnswered     // the answer or the fault
 	EntryWaiting      // the time waited for
 	EntryRetrying     // the time of the next attempt, and the fault

@@ -114,7 +114,7 @@ func (s *Step) attempt(f *frame) {
 	s.in.awaitAnswer(f)
 	c := s.in.callOf(f)
 	s.Calls = append(s.Calls, c)
-	s.record(f.activity, Entry{Kind: EntryCalled, Value: c.Message})
+	s.record(f.activity, Entry{Kind: EntryCalled, Text: c.At, Value: c.Message})
 }
 
 func (in *Instance) awaitAnswer(f *frame) {

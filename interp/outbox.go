@@ -79,7 +79,7 @@ func (s *Step) attemptSend(l *line) {
 	l.attempts++
 	l.order, l.due = s.in.nextOrder(), Moment{}
 	s.Calls = append(s.Calls, s.in.sendCall(l))
-	s.record(l.queue[0].activity, Entry{Kind: EntryCalled, Value: l.queue[0].request})
+	s.record(l.queue[0].activity, Entry{Kind: EntryCalled, Text: l.queue[0].at, Value: l.queue[0].request})
 }
 
 func (in *Instance) sendCall(l *line) Call {

@@ -4,6 +4,7 @@ import (
 	"reflect"
 	"slices"
 
+	"github.com/segno/segno/dsl"
 	"github.com/segno/segno/expr"
 	"github.com/segno/segno/internal/generate"
 	"github.com/segno/segno/interp"
@@ -57,6 +58,10 @@ func (p *calls) answer(in *interp.Instance, call interp.Call) interp.Answer {
 	return answer
 }
 
+func invokes(calls []interp.Call) []interp.Call {
+	return slices.DeleteFunc(slices.Clone(calls), func(c interp.Call) bool { return c.OneWay || c.Start != nil })
+}
+
 func tokenOf(value expr.Value, fault *expr.Fault) int {
 	if fault != nil {
 		value = fault.Data
@@ -65,8 +70,11 @@ func tokenOf(value expr.Value, fault *expr.Fault) int {
 }
 
 func (p *calls) observe(in *interp.Instance, effects interp.Effects) {
-	made := effects.Calls
+	made := invokes(effects.Calls)
 	for _, e := range effects.History {
+		if !isKind[*dsl.Invoke](p.Compiled.Activities[e.Activity]) {
+			continue
+		}
 		switch e.Kind {
 		case interp.EntryCalled:
 			p.made(made[0])
@@ -75,7 +83,7 @@ func (p *calls) observe(in *interp.Instance, effects interp.Effects) {
 			p.taken(p.sent[tokenOf(e.Value, e.Fault)], e.Fault)
 		}
 	}
-	awaited := in.Calls()
+	awaited := invokes(in.Calls())
 	for _, call := range p.open {
 		isCall := func(other interp.Call) bool { return other.Order == call.Order }
 		dropped := slices.Contains(effects.Unwanted, call.Order) && !slices.ContainsFunc(awaited, isCall)

@@ -77,20 +77,16 @@ func (m *mail) reaches(in *interp.Instance, message *interp.Message) bool {
 	return message.Addressed || slices.ContainsFunc(message.Keys, in.Holds)
 }
 
-func (m *mail) answerQuestions(s *interp.Step) (questions []interp.Question) {
-	for s.Question != nil {
-		questions = append(questions, *s.Question)
-		if s.Question.Keys != nil {
-			s.Taken(m.taken(s.Question.Keys))
-			continue
-		}
-		var offers []*interp.Message
-		for _, selector := range s.Question.Selectors {
-			offers = append(offers, m.oldest(s, selector))
-		}
-		s.Offer(offers)
+func (m *mail) answer(s *interp.Step) {
+	if s.Question.Keys != nil {
+		s.Taken(m.taken(s.Question.Keys))
+		return
 	}
-	return questions
+	var offers []*interp.Message
+	for _, selector := range s.Question.Selectors {
+		offers = append(offers, m.oldest(s, selector))
+	}
+	s.Offer(offers)
 }
 
 func (m *mail) taken(keys []correlation.Key) []bool {
@@ -189,7 +185,4 @@ func (m *mail) finish() {
 	}
 }
 
-func isScope(a *dsl.Activity) bool {
-	_, ok := a.Kind.(*dsl.Scope)
-	return ok
-}
+func isScope(a *dsl.Activity) bool { return isKind[*dsl.Scope](a) }

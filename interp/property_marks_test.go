@@ -45,8 +45,8 @@ func (m *marks) has(kind generate.MarkKind, r generate.Run) bool {
 	return m.seen[generate.Mark{Kind: kind, Run: r}] > 0
 }
 
-func (m *marks) commanded(c interp.Command) {
-	m.forced = m.forced || c == interp.Fail
+func (m *marks) commanded(c interp.Command, atFailedUndo bool) {
+	m.forced = m.forced || c == interp.Fail && atFailedUndo
 	if c == interp.Retry {
 		m.retried = m.clock
 	}
@@ -58,8 +58,8 @@ func (m *marks) observe(history []interp.Entry) {
 		switch e.Kind {
 		case interp.EntryLogged:
 			m.mark(generate.ReadMark(e.Value))
-		case interp.EntryAnswered:
-			if next := history[i+1]; next.Kind == interp.EntryCompleted && next.Activity == e.Activity {
+		case interp.EntryAnswered, interp.EntryReturned:
+			if next := history[min(i+1, len(history)-1)]; next.Kind == interp.EntryCompleted && next.Activity == e.Activity {
 				m.answered[generate.Token(e.Value)] = m.clock
 			}
 		case interp.EntrySkipped, interp.EntryRetrying:
@@ -135,7 +135,7 @@ func (m *marks) completion(r generate.Run) int {
 			return 0
 		}
 	}
-	if m.has(generate.Caught, r) || m.site(r).Unsure && !m.has(generate.Undone, r) {
+	if m.has(generate.Caught, r) || m.site(r).Lingers || m.site(r).Unsure && !m.has(generate.Undone, r) {
 		return 0
 	}
 	return m.ended[r]

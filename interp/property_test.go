@@ -6,6 +6,9 @@ import (
 	"testing"
 	"time"
 
+	"github.com/segno/segno/dsl/decision"
+	"github.com/segno/segno/dsl/source"
+	"github.com/segno/segno/expr"
 	"github.com/segno/segno/internal/generate"
 	"github.com/segno/segno/interp"
 )
@@ -26,10 +29,22 @@ var situations = []string{
 	"two undos in order", "two undos in order, of work done out of written order", "a key kept after doubt", "isolated scopes in turn",
 }
 
+// TestBusinessProperties adds the business extensions: see property_sends_test.go, property_callees_test.go and property_tasks_test.go.
+func TestBusinessProperties(t *testing.T) {
+	t.Parallel()
+	generate.CheckBusiness(t, 1200, append([]string{
+		"a send retried", "a dead send resent", "a send delivered after the end", "a send delivered while suspended",
+		"an atomic scope committed", "an atomic scope aborted", "an event inside an atomic scope", "losers that run on",
+		"a child told to cancel", "a child told to compensate", "a child told to terminate", "an owed undo of a child",
+		"a child that completes as it is cancelled", "compensated by its caller", "cancelled by its caller while suspended",
+		"a task claimed", "a task completed", "a task expired", "a task withdrawn", "suspended by onFault",
+	}, situations[:12]...), func(c *generate.Case) { newWorld(c).play() })
+}
+
 // TestDamagedStates holds that Decode either refuses damaged bytes, or gives an instance that can be looked at.
 func TestDamagedStates(t *testing.T) {
 	t.Parallel()
-	generate.Check(t, 200, []string{"refused", "accepted"}, func(c *generate.Case) {
+	generate.CheckBusiness(t, 200, []string{"refused", "accepted"}, func(c *generate.Case) {
 		w := newWorld(c)
 		w.play()
 		for range 30 {
@@ -74,11 +89,17 @@ type world struct {
 	now    time.Time
 	order  int
 	budget int
+	// asked counts the questions of the last step.
+	asked    int
+	recalled bool
 
-	mail  mail
-	calls calls
-	marks marks
-	links links
+	mail    mail
+	calls   calls
+	marks   marks
+	links   links
+	sends   sends
+	callees callees
+	tasks   tasks
 }
 
 func newWorld(c *generate.Case) *world {
@@ -88,8 +109,17 @@ func newWorld(c *generate.Case) *world {
 	}
 	c.Notef("a step yields after %d activities", w.budget)
 	w.mail, w.calls, w.marks, w.links = newMail(c), newCalls(c), newMarks(c), newLinks(c)
+	w.sends, w.callees = newSends(c), callees{Case: c, all: map[string]*callee{}}
+	w.tasks = tasks{c, map[string]interp.Task{}, map[string]interp.Task{}}
 	input, starter := w.mail.first()
-	w.twins = newTwins(c, func() *interp.Instance { return interp.New(c.Compiled, instanceID, w.now, input, starter) })
+	called := starter == nil && c.Chance(70)
+	w.twins = newTwins(c, func() *interp.Instance {
+		if called {
+			caller := interp.Caller{ID: "0", Depth: 1, Reports: true, Child: true}
+			return interp.NewCalled(c.Compiled, w.now, interp.Start{ID: instanceID, Input: input, Caller: caller})
+		}
+		return interp.New(c.Compiled, instanceID, w.now, input, starter)
+	})
 	return w
 }
 
@@ -103,11 +133,14 @@ func (w *world) play() {
 	if w.Chance(30) {
 		w.command(interp.Cancel)
 	}
-	for left := 20_000; !w.instance().Status().Ended(); left-- {
-		if left == 0 {
-			w.Failf("the instance does not end, though it gets all that it waits for")
-		}
-		w.help()
+	w.helpToTheEnd()
+	// A child that says that it has nothing to undo is held to that.
+	undone := w.instance().Status() == interp.Completed && w.instance().Caller().Child
+	if w.instance().Undoable() {
+		w.Reach("compensated by its caller")
+		w.step(interp.RecallCompensate)
+		w.helpToTheEnd()
+		undone = false
 	}
 	// An instance that has ended takes no notice of anything.
 	w.anyEvent(commands)
@@ -121,7 +154,40 @@ func (w *world) play() {
 	}
 	w.twins.finish()
 	w.mail.finish()
+	w.sends.finish()
+	if undone {
+		status = interp.Cancelled
+	}
 	w.marks.finish(status, w.calls.succeeded)
+	if (status == interp.Faulted || status == interp.Cancelled) && !w.marks.forced {
+		w.callees.finish()
+	}
+}
+
+func (w *world) helpToTheEnd() {
+	for left := 20_000; !w.instance().Status().Ended() || w.instance().Owes(); left-- {
+		if left == 0 {
+			w.Failf("the instance does not end, though it gets all that it waits for")
+		}
+		w.help()
+	}
+}
+
+// serve has a partner of the outbox, a callee or a person act, and reports whether there was one.
+func (w *world) serve() bool {
+	in, first := w.instance(), w.IntN(3)
+	events := []func() interp.Event{
+		func() interp.Event { return w.sends.event(in, w.now) },
+		func() interp.Event { return w.callees.event(in, w.calls.succeeded) },
+		w.tasks.event,
+	}
+	for i := range events {
+		if event := events[(first+i)%len(events)](); event != nil {
+			w.step(event)
+			return true
+		}
+	}
+	return false
 }
 
 // anyEvent lets something happen, whether or not the instance has use for it.
@@ -131,8 +197,11 @@ func (w *world) anyEvent(commands int) {
 		w.step(interp.Halt{Reason: "halted"})
 	case w.Chance(commands):
 		w.command(interp.Commands[w.IntN(len(interp.Commands))])
+	case w.Chance(commands) && w.instance().Caller().Child && !w.instance().Status().Ended():
+		w.recall()
 	case w.Chance(25):
 		w.help()
+	case w.Chance(20) && w.serve():
 	case w.Chance(40) && len(w.calls.open) > 0:
 		w.step(w.calls.answer(w.instance(), w.calls.open[w.IntN(len(w.calls.open))]))
 	case w.Chance(35) && len(w.Process.Operations) > 0:
@@ -148,10 +217,11 @@ func (w *world) anyEvent(commands int) {
 func (w *world) help() {
 	in := w.instance()
 	wake, wakes := in.Wake()
-	calls := in.Calls()
+	calls := invokes(in.Calls())
 	messages := slices.DeleteFunc(in.Waits(math.MaxInt), func(wait interp.Wait) bool { return wait.Operation == "" || isScope(wait.Activity) })
 	switch {
-	case in.Status().Ended():
+	case in.Status().Ended() && !in.Owes():
+	case w.Chance(30) && w.serve():
 	case in.Check(interp.Resume) == nil:
 		w.command(interp.Resume)
 	case in.Status() == interp.Suspended:
@@ -162,6 +232,7 @@ func (w *world) help() {
 		w.step(w.calls.answer(in, calls[w.IntN(len(calls))]))
 	case len(messages) > 0:
 		w.send(messages[w.IntN(len(messages))])
+	case w.serve():
 	case wakes:
 		w.now = wake.Time
 	default:
@@ -180,26 +251,76 @@ func (w *world) command(c interp.Command) {
 	w.now = w.now.Add(time.Millisecond)
 	if w.instance().Check(c) == nil {
 		w.Reach("command " + string(c))
-		w.marks.commanded(c)
+		w.marks.commanded(c, w.instance().Check(interp.Cancel) != nil)
 	}
-	w.step(c)
+	repair := interp.Repair{Command: c}
+	if c == interp.Retry && w.Chance(30) {
+		// It only rises, as events are numbered by it.
+		n, _ := expr.Int(w.instance().Variables()["n"])
+		repair.Variables = map[string]expr.Value{"n": n + 1}
+	}
+	w.step(repair)
 }
+
+func (w *world) recall() {
+	w.now = w.now.Add(time.Millisecond)
+	if w.instance().Status() == interp.Suspended {
+		w.Reach("cancelled by its caller while suspended")
+	}
+	w.step(interp.RecallCancel)
+	w.recalled = true
+}
+
+// answerQuestions answers each twin alike.
+func (w *world) answerQuestions(s *interp.Step) (questions []interp.Question) {
+	for s.Question != nil {
+		questions = append(questions, *s.Question)
+		switch {
+		case s.Question.Process != "":
+			s.Allot(w.callees.allot(s.Question.Process, len(questions)))
+		case s.Question.Decision != "":
+			s.Decide(table)
+		default:
+			w.mail.answer(s)
+		}
+	}
+	w.asked = len(questions)
+	return questions
+}
+
+var table, _ = decision.Parse("table.yaml", []byte(generate.Table), source.Limits{})
 
 func (w *world) step(event interp.Event) {
 	in := w.instance()
 	if _, isTick := event.(interp.Tick); !isTick && in.Status() == interp.Running {
-		w.Reach("an event during a yield")
+		if w.Reach("an event during a yield"); in.Remains()["transactions"] > 0 {
+			w.Reach("an event inside an atomic scope")
+		}
 	}
 	w.Notef("%v %T %+v", w.now.Sub(generate.Start), event, event)
 	// Other instances take orders too.
 	w.order = max(w.order, in.Order()) + w.IntN(2)
 	effects := w.twins.step(func(in *interp.Instance) outcome {
 		s := in.HandleWithin(w.budget, interp.Moment{Time: w.now, Order: w.order}, event)
-		questions := w.mail.answerQuestions(s)
+		questions := w.answerQuestions(s)
 		return outcome{s.Effects, questions, look(in)}
 	})
 	w.mail.observe(in, effects)
 	w.calls.observe(in, effects)
 	w.marks.observe(effects.History)
 	w.links.observe(effects.History)
+	w.sends.observe(in, effects, w.now)
+	w.callees.allotted += w.asked
+	w.callees.observe(in, effects)
+	w.tasks.observe(in, effects, w.now, w.calls.succeeded)
+	checkReports(w.Case, in, effects)
+	if w.recalled && in.Status() == interp.Completed {
+		w.Failf("the instance completed, though its caller had cancelled it")
+	}
+	if in.Check(interp.Retry) == nil && in.Check(interp.Cancel) == nil {
+		w.Reach("suspended by onFault")
+	}
+	if in.Remains()["frames that linger"] > 0 {
+		w.Reach("losers that run on")
+	}
 }

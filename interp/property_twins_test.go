@@ -34,21 +34,25 @@ type outcome struct {
 
 // view is all that can be seen of an instance.
 type view struct {
-	status     interp.Status
-	suspension string
-	output     expr.Value
-	fault      *expr.Fault
-	variables  map[string]expr.Value
-	wake       interp.Moment
-	order      int
-	calls      []interp.Call
-	waits      []string
+	status         interp.Status
+	suspension     string
+	output         expr.Value
+	fault          *expr.Fault
+	variables      map[string]expr.Value
+	wake           interp.Moment
+	order          int
+	calls          []interp.Call
+	waits          []string
+	tasks          []interp.Task
+	calling        []string
+	owes, undoable bool
 }
 
 func look(in *interp.Instance) view {
 	v := view{
 		status: in.Status(), suspension: in.Suspension(), output: in.Output(), fault: in.Fault(),
 		variables: in.Variables(), order: in.Order(), calls: in.Calls(),
+		tasks: in.Tasks(), calling: in.Calling(), owes: in.Owes(), undoable: in.Undoable(),
 	}
 	v.wake, _ = in.Wake()
 	for _, wait := range in.Waits(math.MaxInt) {

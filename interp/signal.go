@@ -29,7 +29,7 @@ type Caller struct {
 	ID string
 	// Depth counts the calls that led to the instance.
 	Depth int
-	// Reports is true if the caller is sent a Report, and Child if it may send a Recall.
+	// Reports is true if the caller is sent a Report, and Child unless the instance is a peer.
 	Reports, Child bool
 }
 

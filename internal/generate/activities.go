@@ -8,10 +8,18 @@ const deepest = 12
 // kind is a way to make an activity, or a few that belong together.
 type kind struct {
 	weight int
-	// nests is true if it has other activities inside.
-	nests bool
-	make  func(*generator, context) []any
+	traits trait
+	make   func(*generator, context) []any
 }
+
+type trait uint8
+
+const (
+	// nests: it has other activities inside.
+	nests trait = 1 << iota
+	waits
+	business
+)
 
 var kinds []kind
 
@@ -21,19 +29,23 @@ func init() {
 		return func(g *generator, c context) []any { return []any{f(g, c)} }
 	}
 	kinds = []kind{
-		{14, false, one((*generator).invoke)},
-		{5, false, (*generator).receive},
-		{4, false, one((*generator).wait)},
-		{4, false, one((*generator).trifle)},
-		{2, false, one((*generator).throw)},
-		{4, false, one((*generator).compensate)},
-		{20, true, one((*generator).scope)},
-		{12, true, one((*generator).flow)},
-		{2, true, one((*generator).sequence)},
-		{4, true, one((*generator).choice)},
-		{3, true, (*generator).loop},
-		{5, true, one((*generator).forEach)},
-		{3, true, one((*generator).pick)},
+		{14, waits, one((*generator).invoke)},
+		{5, waits, (*generator).receive},
+		{4, waits, one((*generator).wait)},
+		{4, 0, one((*generator).trifle)},
+		{2, 0, one((*generator).throw)},
+		{4, 0, one((*generator).compensate)},
+		{20, nests, one((*generator).scope)},
+		{12, nests, one((*generator).flow)},
+		{2, nests, one((*generator).sequence)},
+		{4, nests, one((*generator).choice)},
+		{3, nests, (*generator).loop},
+		{5, nests, one((*generator).forEach)},
+		{3, nests | waits, one((*generator).pick)},
+		{10, business, (*generator).send},
+		{2, business, one((*generator).instant)},
+		{12, business | waits, one((*generator).subprocess)},
+		{6, business | waits, one((*generator).task)},
 	}
 }
 
@@ -41,7 +53,7 @@ func (g *generator) activities(c context) []any {
 	g.left--
 	leaf := g.left <= 0 || c.depth >= deepest
 	weight := func(i int) int {
-		if leaf && kinds[i].nests {
+		if leaf && kinds[i].traits&nests != 0 || c.atomic && kinds[i].traits&waits != 0 {
 			return 0
 		}
 		return g.weights[i]
@@ -55,6 +67,9 @@ func (g *generator) activities(c context) []any {
 		if choice -= weight(i); choice < 0 {
 			return kind.make(g, c)
 		}
+	}
+	if c.atomic {
+		return g.send(c)
 	}
 	return []any{g.invoke(c)}
 }
@@ -133,10 +148,15 @@ func (g *generator) sequence(c context) *activity {
 func (g *generator) flow(c context) *activity {
 	a, c := c.add()
 	a.flow = true
+	simple := g.business && g.join(c, a)
 	var branches []any
 	for range 2 + g.IntN(2) {
 		branch, inside := c.add()
-		steps := g.list(inside)
+		makeSteps := g.list
+		if simple {
+			makeSteps = g.simpleSteps
+		}
+		steps := makeSteps(inside)
 		branch.set("sequence", steps)
 		if len(steps) == 1 {
 			branch.object = nil

@@ -66,6 +66,17 @@ func (c *Case) Reach(situation string) { c.reached[situation] = true }
 // test unless each of the situations was reached in one case out of 500, so that it cannot pass by doing nothing.
 func Check(t *testing.T, cases int, situations []string, play func(*Case)) {
 	t.Helper()
+	check(t, false, cases, situations, play)
+}
+
+// CheckBusiness is Check with processes that use the business extensions too.
+func CheckBusiness(t *testing.T, cases int, situations []string, play func(*Case)) {
+	t.Helper()
+	check(t, true, cases, situations, play)
+}
+
+func check(t *testing.T, extended bool, cases int, situations []string, play func(*Case)) {
+	t.Helper()
 	wanted := cases
 	if *casesFlag > 0 {
 		cases = *casesFlag
@@ -74,7 +85,7 @@ func Check(t *testing.T, cases int, situations []string, play func(*Case)) {
 	counts := map[string]int{}
 	var last *Case
 	for seed := *seedFlag; seed < *seedFlag+uint64(cases) && failed < enoughFailures; seed++ {
-		last = newCase(seed, last)
+		last = newCase(seed, last, extended)
 		if last.run(play); last.failure != "" {
 			failed++
 			if report, other := last.report(t.Name()), shortest[last.kind]; other == "" || len(report) < len(other) {
@@ -101,12 +112,12 @@ func Check(t *testing.T, cases int, situations []string, play func(*Case)) {
 	}
 }
 
-func newCase(seed uint64, last *Case) *Case {
+func newCase(seed uint64, last *Case, extended bool) *Case {
 	c := &Case{Events: NewEvents(rand.New(rand.NewPCG(seed, 1))), seed: seed, reached: map[string]bool{}}
 	if last != nil && seed%casesPerProcess != 0 {
 		c.Process, c.Compiled = last.Process, last.Compiled
 	} else {
-		c.Process = NewProcess(rand.New(rand.NewPCG(seed/casesPerProcess, 0)))
+		c.Process = newProcess(rand.New(rand.NewPCG(seed/casesPerProcess, 0)), extended)
 	}
 	return c
 }

@@ -19,10 +19,12 @@ type context struct {
 	sets      []*set
 	exchanges []string
 	// handler is the nearest fault, compensation or termination handler.
-	handler         *handler
-	inFault         bool
-	isolated        bool
-	iterationNumber string
+	handler          *handler
+	inFault          bool
+	isolated, atomic bool
+	iterationNumber  string
+	// later is true in a compensation handler, which may run when the atomic scope around it has ended.
+	later bool
 }
 
 // add makes an activity that links may end at, and the context inside it.

@@ -89,7 +89,11 @@ func (g *generator) answer(c context, in inbound) []any {
 		list = g.list(c)
 	}
 	if in.operation.request && !g.mishap() {
-		list = append(list, g.reply(c, in))
+		reply := g.reply(c, in)
+		if g.business && g.Chance(30) {
+			reply = g.atomically(c, reply)
+		}
+		list = append(list, reply)
 	}
 	return list
 }
@@ -131,6 +135,10 @@ func (g *generator) pick(c context) *activity {
 
 // initiation makes an activity that initiates a set.
 func (g *generator) initiation(c context, s *set) *object {
+	if c.atomic || g.business && g.Chance(30) {
+		to := Partner + "." + g.newName("send")
+		return g.atomically(c, fields("send", to, "with", g.request(c), "correlate", fields(s.use(to), "initiate")))
+	}
 	if s.field == "part" && g.Chance(30) {
 		operation := g.newOperation(false)
 		return fields("receive", operation.name, "correlate", fields(s.use(operation.name), oneOf(g.dice, "join", "initiate")))
@@ -141,8 +149,11 @@ func (g *generator) initiation(c context, s *set) *object {
 
 // call makes the invoke of the context's site.
 func (g *generator) call(c context) *object {
-	message := fields("id", "${input.id}", "part", c.sets[len(c.sets)-1].part, "path", c.path, "place", c.place)
-	return fields("invoke", Partner+"."+c.site.Name, "with", message)
+	return fields("invoke", Partner+"."+c.site.Name, "with", g.request(c))
+}
+
+func (g *generator) request(c context) *object {
+	return fields("id", "${input.id}", "part", c.sets[len(c.sets)-1].part, "path", c.path, "place", c.place)
 }
 
 func (g *generator) plainInvoke(c context) *object { return g.call(g.enter(c, "c", "")) }
@@ -164,18 +175,24 @@ func (g *generator) invoke(c context) *activity {
 	if g.Chance(10) {
 		a.set("correlateResponse", c.sets[len(c.sets)-1].use(kind+".response"))
 	}
+	g.onFault(a.object, 10)
+	g.callHandlers(c, a, 70, "token")
+	return a
+}
+
+// callHandlers gives handlers to an invoke, a call or a task, whose result has its token at a path.
+func (g *generator) callHandlers(c context, a *activity, compensable int, token string) {
 	if g.left > 0 && g.Chance(40) {
 		g.faultHandlers(c, a)
 	}
-	if c.handler == nil && g.Chance(70) || g.left > 0 && g.Chance(20) {
+	if c.handler == nil && g.Chance(compensable) || g.left > 0 && g.Chance(20) {
 		c.offer()
 		c.site.Compensable = true
 		answer := g.newName("answer")
 		// Loop counters will have moved on by then, so the handler takes its path from what the call sent.
-		c.path, c.variables = fmt.Sprintf("${request.path}.${%s.token}", answer), nil
+		c.path, c.variables = fmt.Sprintf("${request.path}.${%s.%s}", answer, token), nil
 		c.place = "${run}" + c.path
-		mark := fields("log", fmt.Sprintf("%s ${run}%s ${%s.token}", Undone, c.path, answer))
+		mark := fields("log", fmt.Sprintf("%s ${run}%s ${%s.%s}", Undone, c.path, answer, token))
 		a.set("into", answer).set("compensationHandler", g.handlerBody(c, Undone, mark).list)
 	}
-	return a
 }

@@ -40,12 +40,12 @@ func (g *generator) handlerBody(c context, kind MarkKind, mark *object) *handler
 	part, c := c.enclose()
 	part.sealed, part.handler = kind == Undone, true
 	c = g.enter(c, string(kind), "")
-	c.handler, c.inFault = h, kind == Caught
+	c.handler, c.inFault, c.later = h, kind == Caught, c.later || kind == Undone
 	// What a fault handler does can be undone in its turn. What the others do stands.
 	c.site.keeps = !c.inFault
 	if g.Chance(65) {
 		// If one of these fails, the undo is still owed.
-		if g.Chance(15) {
+		if g.Chance(15) && !c.atomic {
 			h.list = append(h.list, g.plainInvoke(c))
 		} else if g.uses("a mishap before compensate", 15) {
 			h.list = append(h.list, fields("assign", fields("n", "${input.missing}")))
@@ -72,7 +72,9 @@ func (g *generator) handlerBody(c context, kind MarkKind, mark *object) *handler
 
 func (g *generator) compensate(c context) *activity {
 	h := c.handler
-	if h == nil {
+	if h == nil && c.atomic {
+		return g.trifle(c)
+	} else if h == nil {
 		return g.invoke(c)
 	}
 	a, _ := c.add("compensate", nil)

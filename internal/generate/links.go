@@ -12,7 +12,8 @@ type activity struct {
 	parent   *activity
 	children []*activity
 	// sealed: no link crosses it. handler: a link may only leave it, and its scope too.
-	flow, sealed, handler bool
+	// exitOnly: no link enters it.
+	flow, sealed, handler, exitOnly bool
 	// start and end place it in one order in which the process could run. Links follow that order, so none makes a cycle.
 	start, end int
 	sources    []*activity
@@ -74,7 +75,7 @@ func mayLink(source, target *activity) bool {
 		return false
 	}
 	for a := target; !a.contains(source); a = a.parent {
-		if a.handler {
+		if a.handler || a.exitOnly {
 			return false
 		}
 	}

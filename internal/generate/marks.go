@@ -18,6 +18,8 @@ type Site struct {
 	Compensable bool
 	// Unsure is true if a run may fail after it has logged Ended.
 	Unsure bool
+	// Lingers is true if the losers of a flow may run on after that.
+	Lingers bool
 
 	// keeps: its inner scopes may be left as they are. chooses: its handlers compensate in an order of their own.
 	keeps, chooses bool

@@ -29,7 +29,8 @@ type Process struct {
 // generator is the state of making one process.
 type generator struct {
 	dice
-	process *Process
+	process  *Process
+	business bool
 	// left is how many more activities to make before only leaves are made.
 	left int
 	// spare is how many more handlers may be given activities of their own, as the bodies before them use up what is left.
@@ -44,20 +45,33 @@ type generator struct {
 	mishaps int
 }
 
-// NewProcess makes a process.
-func NewProcess(r *rand.Rand) *Process {
-	g := &generator{dice: dice{r}, process: &Process{Sites: map[string]*Site{}}, operations: fields(), favours: map[string]int{}}
+// NewProcess makes a process that has none of the business extensions.
+func NewProcess(r *rand.Rand) *Process { return newProcess(r, false) }
+
+// NewBusinessProcess makes a process that may have them.
+func NewBusinessProcess(r *rand.Rand) *Process { return newProcess(r, true) }
+
+func newProcess(r *rand.Rand, extended bool) *Process {
+	g := &generator{dice: dice{r}, business: extended, process: &Process{Sites: map[string]*Site{}}, operations: fields(), favours: map[string]int{}}
 	g.left = 4 + g.IntN(1+g.IntN(50))
 	g.spare = g.IntN(4)
 	g.mishaps = oneOf(g.dice, 0, 0, 2, 6)
 	// Each process favours some kinds of activity and lacks others, which makes rare combinations likelier.
-	for _, kind := range kinds {
-		g.weights = append(g.weights, kind.weight*oneOf(g.dice, 0, 1, 1, 1, 4))
+	g.weights = make([]int, len(kinds))
+	for i, kind := range kinds {
+		if extended || kind.traits&business == 0 {
+			g.weights[i] = kind.weight * oneOf(g.dice, 0, 1, 1, 1, 4)
+		}
 	}
 
 	root := &activity{object: fields("segno", 1, "process", Name, "partners", fields(Partner, nil))}
 	root.set("operations", g.operations).set("suppressJoinFailure", g.Chance(80)).set("output", g.value("${n}"))
 	root.set("variables", fields("n", 0, "run", rootSite, "place", rootSite))
+	if extended {
+		root.child("partners").set(OtherPartner, nil)
+		root.child("variables").set(Tally, 0)
+		g.onFault(root.object, 30)
+	}
 	c := context{parent: root, place: "${place}", variables: root.child("variables")}
 	c.site = g.newSite(rootSite, nil)
 	c.site.Unsure = true

@@ -10,7 +10,7 @@ import (
 )
 
 func process(seed uint64) *generate.Process {
-	return generate.NewProcess(rand.New(rand.NewPCG(seed, 0)))
+	return generate.NewBusinessProcess(rand.New(rand.NewPCG(seed, 0)))
 }
 
 func TestProcessesAreValidAndUseTheWholeLanguage(t *testing.T) {
@@ -26,7 +26,8 @@ func TestProcessesAreValidAndUseTheWholeLanguage(t *testing.T) {
 		while repeatUntil forEach in from parallel collect completeAfter successfulOnly pick onMessage onAlarm wait until assign
 		throw rethrow exit empty invoke retry timeout correlate correlateResponse scope faultHandlers catch catchAll keep when
 		compensationHandler terminationHandler eventHandlers onEvent repeatEvery compensate isolated final correlationSets
-		receive createInstance reply fault messageExchanges messageExchange`) {
+		receive createInstance reply fault messageExchanges messageExchange
+		send atomic join call autonomy detach task escalate decide milestone onFault`) {
 		if !strings.Contains(all.String(), " "+key+":") && !strings.Contains(all.String(), "{"+key+":") {
 			t.Errorf("no process has %s", key)
 		}

@@ -16,14 +16,17 @@ func (g *generator) scopeOf(c context, first func(context) []any) *activity {
 	if g.mishap() {
 		c.variables.set("broken", "${input.missing}")
 	}
-	if !c.isolated && g.uses("isolated", 20) {
+	g.onFault(a.object, 10)
+	// Nothing can come before a start activity, and it waits.
+	atomic := g.business && first == nil && g.uses("atomic", 25)
+	if !c.isolated && !c.atomic && g.uses("isolated", 20) {
 		a.set("isolated", true)
 		c.isolated, c.site.Isolated = true, true
 	}
-	if g.uses("timeout", 12) {
+	if !atomic && !c.atomic && g.uses("timeout", 12) {
 		a.set("timeout", g.duration())
 	}
-	if g.uses("retry", 18) {
+	if !c.atomic && g.uses("retry", 18) {
 		a.set("retry", g.retry())
 	}
 	if g.uses("messageExchanges", 15) {
@@ -36,8 +39,11 @@ func (g *generator) scopeOf(c context, first func(context) []any) *activity {
 			first = func(c context) []any { return []any{g.initiation(c, own)} }
 		}
 	}
-	a.set("do", g.body(c, first))
-	g.eventHandlers(c, a)
+	if atomic {
+		a.set("do", g.body(g.atomicBody(c, a), first))
+	} else if a.set("do", g.body(c, first)); !c.atomic {
+		g.eventHandlers(c, a)
+	}
 	g.faultHandlers(c, a)
 	if g.uses("terminationHandler", 25) {
 		a.set("terminationHandler", g.handlerBody(c, Stopped, c.mark(Stopped)).list)
