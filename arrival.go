@@ -27,6 +27,8 @@ type arrival struct {
 	again func()
 	// staged is the id that its sender was given for the instance or the message, if it comes from a caller's transaction.
 	staged int64
+	// flow is the microflow that it was given to, if any.
+	flow *microflow
 }
 
 // examination is what one version makes of a message.
@@ -81,7 +83,13 @@ func (a *arrival) run(ctx context.Context, e *Engine, job func(*batch) error) (R
 	if a.message.Fate == "" {
 		return Receipt{}, a.refusal
 	}
-	return receiptOf(a.message), a.refusal
+	return a.receipt(), a.refusal
+}
+
+func (a *arrival) receipt() Receipt {
+	receipt := receiptOf(a.message)
+	receipt.flow, receipt.Microflow = a.flow, a.flow != nil && a.message.Fate == Consumed
+	return receipt
 }
 
 // needs returns what accepting the message is expected to touch, if other nodes may touch it too.
@@ -162,7 +170,7 @@ func (a *arrival) locate(b *batch) (*active, error) {
 	return holder, err
 }
 
-// accept gives the message its fate, and moves its source's mark unless it is to come again.
+// accept gives the message its fate, and moves its source's mark unless it is a repeat or is to come again.
 func (a *arrival) accept(b *batch) error {
 	m := &a.message
 	m.Arrived = b.now()
@@ -171,6 +179,7 @@ func (a *arrival) accept(b *batch) error {
 	case err != nil:
 	case original.ID != 0:
 		*m = original
+		return nil
 	case m.Operation == "":
 		err = a.start(b)
 	default:

@@ -15,13 +15,17 @@ import (
 
 // start makes a call whose turn has come.
 func (s *switchboard) start(o *outgoing) {
+	if o.start != nil {
+		s.startMicroflow(o)
+		return
+	}
 	now := s.engine.now()
 	o.call.Time = now
 	// The bindings may have been reloaded while the call stood in line.
 	d := cmp.Or(s.engine.catalog.Load().versions[o.version.Version], o.version)
 	t := d.targets[operationOf{o.call.Partner, o.call.Operation}]
 	if t.unbound != nil {
-		o.outcome = interp.Halt{Reason: t.unbound.Error()}
+		o.outcome = o.trouble(expr.Unavailable, t.unbound.Error())
 		s.expect(o, now)
 		return
 	}
@@ -73,12 +77,15 @@ func (s *switchboard) outcomeOf(o *outgoing, call func() (expr.Value, error)) (o
 	defer func() {
 		if cause := recover(); cause != nil {
 			config.Logger.Error("a partner panicked", "call", o.name(), "instance", o.call.Instance, "panic", cause, "stack", string(debug.Stack()))
-			outcome = interp.Halt{Reason: fmt.Sprintf("%s panicked: %v", o.name(), cause)}
+			outcome = o.trouble(expr.Rejected, fmt.Sprintf("%s panicked: %v", o.name(), cause))
 		}
 	}()
 	value, err := call()
 	if h, ok := errors.AsType[*harm](err); ok {
 		return interp.Halt{Reason: h.reason}
+	}
+	if o.oneWay {
+		value = nil
 	}
 	answer := interp.Answer{Call: o.id.order, Value: value}
 	if err != nil {

@@ -28,6 +28,8 @@ type batch struct {
 	afterCommit []func()
 	answered    []*outgoing
 	leftovers   heap.Heap[leftover]
+	errands     []errand
+	ticksLeft   int
 	// arriving is the message in hand, which need not be decoded again.
 	arriving struct {
 		id   int64
@@ -64,7 +66,7 @@ func (b *batch) run(jobs []*job) error {
 		if err := j.run(b); err != nil {
 			return err
 		}
-		if err := b.rerouteLeftovers(); err != nil {
+		if err := b.followUp(); err != nil {
 			return err
 		}
 	}
@@ -89,7 +91,7 @@ func (b *batch) doDue() error {
 		if did, err := b.doNextDue(); !did || err != nil {
 			return err
 		}
-		if err := b.rerouteLeftovers(); err != nil || b.yielded {
+		if err := b.followUp(); err != nil || b.yielded {
 			return err
 		}
 	}
@@ -104,6 +106,14 @@ func (b *batch) catchUpWithStore() error {
 	}
 	b.instances.pass(instance)
 	b.messages.pass(message)
+	milestone, err := b.tx.LastMilestone()
+	if err == nil {
+		err = b.passAllotted()
+	}
+	if err != nil {
+		return err
+	}
+	b.milestones.pass(milestone)
 	b.calls.spillAll()
 	b.then(b.endings.tellAll)
 	b.then(b.replies.tellAll)
@@ -176,7 +186,7 @@ func (b *batch) doNextDue() (bool, error) {
 	case next == b.nextWake:
 		return true, b.wakeNext()
 	}
-	call := b.calls.takeNext()
+	call := b.calls.take(&b.calls.due)
 	if !b.takeUpAnswer(call) {
 		return true, nil
 	}

@@ -47,6 +47,7 @@ type binder struct {
 // bind binds a version, and returns what it could not.
 func (b *binder) bind(d *deployment) error {
 	b.bindSheets(d)
+	b.bindCallees(d)
 	b.locate(d)
 	var errs []error
 	for _, name := range slices.Sorted(maps.Keys(d.Partners)) {
@@ -103,6 +104,9 @@ func (b *binder) bindTo(t *target, binding *dsl.Binding, d *deployment, of opera
 	case *dsl.ProcessBinding:
 		t.fixed, t.limit = true, cmp.Or(binding.Concurrency, max(t.limit, handoversAtOnce))
 		t.partner, t.unbound = b.bindProcess(binding, settings.Process, of.operation)
+		return
+	case *dsl.PublishBinding:
+		t.fixed, t.partner = true, &publisher{handover{engine: b.Engine}}
 		return
 	case *dsl.HTTPBinding:
 		t.unbound = misspeltOperation(b, binding, settings.Operations, of)

@@ -70,7 +70,7 @@ func (c *cache) trim(instances int) {
 	}
 }
 
-// load returns an instance from the cache or the store. One that has ended comes without its state.
+// load returns an instance from the cache or the store. One that has ended and owes nothing comes without its state.
 func (b *batch) load(id int64) (*active, error) {
 	if a, err := b.cached(id); a != nil || err != nil {
 		return a, err
@@ -80,27 +80,50 @@ func (b *batch) load(id int64) (*active, error) {
 		return nil, err
 	}
 	a := &active{row: row}
-	if err := b.touch(a); err != nil || Status(row.Status).Ended() {
+	if err := b.touch(a); err != nil || Status(row.Status).Ended() && !row.Owes {
 		return a, err
 	}
-	if err := b.loadVersion(row.Version); err != nil {
-		return nil, err
-	}
-	state, err := b.tx.State(id)
+	unreadable, err := b.readState(a)
 	if err != nil {
 		return nil, err
 	}
-	var unreadable error
-	if a.instance, unreadable = b.decode(row, state); unreadable != nil {
+	if unreadable != nil {
 		return a, b.setAside(a, unreadable)
 	}
-	b.order = max(b.order, a.instance.Order())
 	b.cache.put(a)
 	if row.Unreadable {
 		// It can be read again, but has missed what came meanwhile, and stays suspended until it is resumed.
 		return a, b.step(a, interp.Halt{Reason: row.Reason})
 	}
 	return a, nil
+}
+
+func (b *batch) readState(a *active) (unreadable, err error) {
+	if err := b.loadVersion(a.row.Version); err != nil {
+		return nil, err
+	}
+	state, err := b.tx.State(a.row.ID)
+	if err != nil {
+		return nil, err
+	}
+	if a.instance, unreadable = b.decode(a.row, state); unreadable != nil {
+		a.instance = nil
+		return unreadable, nil
+	}
+	b.order = max(b.order, a.instance.Order())
+	return nil, nil
+}
+
+// loadEnded gives an instance the state that load has left out, if that can be read.
+func (b *batch) loadEnded(a *active) error {
+	if a.instance != nil || !Status(a.row.Status).Ended() {
+		return nil
+	}
+	unreadable, err := b.readState(a)
+	if unreadable != nil && b.catalog.versions[a.row.Version] == nil {
+		return b.catalog.tooNew(a.row.Process)
+	}
+	return err
 }
 
 // row returns what the store knows of an instance, without reading its state.
@@ -119,13 +142,22 @@ func (b *batch) decode(row store.Instance, state []byte) (*interp.Instance, erro
 	return interp.Decode(d.Process, state)
 }
 
-// setAside suspends an instance whose state cannot be read, and leaves that state as it is.
+// unreadableReason starts the Reason of an instance that is set aside.
+const unreadableReason = "its state cannot be read: "
+
+// setAside suspends an instance whose state cannot be read, and leaves that state as it is. One that has ended keeps its status.
 func (b *batch) setAside(a *active, cause error) error {
 	if a.row.Unreadable {
 		return nil
 	}
-	a.row.Status, a.row.Reason, a.row.Unreadable = string(Suspended), "its state cannot be read: "+cause.Error(), true
-	a.row.Wake, a.row.WakeOrder = time.Time{}, 0
-	b.announce(a)
+	a.row.Reason, a.row.Unreadable, a.row.Wake, a.row.WakeOrder = unreadableReason+cause.Error(), true, time.Time{}, 0
+	if row := a.row; Status(row.Status).Ended() {
+		b.then(func() {
+			b.config.Logger.Error("an instance that has ended cannot go on with its sends", "process", row.Process, "instance", formatID(row.ID), "reason", row.Reason)
+		})
+	} else {
+		a.row.Status = string(Suspended)
+		b.announce(a)
+	}
 	return b.tx.PutInstance(a.row, store.Change{})
 }

@@ -16,15 +16,18 @@ import (
 // switchboard makes the calls that committed steps have ordered, and keeps their outcomes until those are committed too.
 type switchboard struct {
 	engine *Engine
+	runner *runner
 	ctx    context.Context
 	open   map[callID]*outgoing
 	// openOf counts them by instance.
 	openOf map[int64]int
 	due    heap.Heap[*outgoing]
+	// dueToMicroflows has their calls, which are not among the open ones and need no commit.
+	dueToMicroflows heap.Heap[*outgoing]
 	// working counts the calls that a partner is working on.
 	working int
-	// parkings has those of them that are handovers waiting for a reply, with the id of the request.
-	parkings map[context.Context]int64
+	// parkings has those of them that are handovers waiting for another process, with what says whether they still do.
+	parkings map[context.Context]func() bool
 	lanes    []*lane
 	refills  int
 	// A call whose order is above sureAfter has been made only if it is open. Others may have been, with the outcome lost.
@@ -47,6 +50,11 @@ type outgoing struct {
 	call    partner.Call
 	trace   string
 	lane    *lane
+	// oneWay is true of a send.
+	oneWay bool
+	// asker is the microflow that makes it, if one does. If it is a call of one, it has start, and callee while that runs.
+	asker, callee *microflow
+	start         *interp.Start
 	// waiting is true until its lane has room for it, and inLane from then until its outcome is stored.
 	waiting, inLane bool
 	// repeated is true if an earlier engine may have made it.
@@ -101,8 +109,12 @@ func (s *switchboard) outgoing(row store.Instance, c interp.Call) *outgoing {
 	if s.open[id] != nil || d == nil {
 		return nil
 	}
+	return s.outgoingOf(d, row, c)
+}
+
+func (s *switchboard) outgoingOf(d *deployment, row store.Instance, c interp.Call) *outgoing {
 	return &outgoing{
-		id: id, version: d, trace: row.Trace, lane: s.lane(d.targets[operationOf{c.Partner, c.Operation}].lane),
+		id: callID{row.ID, c.Order}, version: d, trace: row.Trace, oneWay: c.OneWay, start: c.Start, lane: s.lane(d.targets[operationOf{c.Partner, c.Operation}].lane),
 		call: partner.Call{
 			Process: row.Process, Instance: formatID(row.ID), Partner: c.Partner, Operation: c.Operation, Message: c.Message,
 			At: c.At, Key: c.Key, Attempt: c.Attempt, Timeout: c.Timeout, AnswerLimit: s.engine.config.Limits.MessageBytes,
@@ -133,12 +145,16 @@ func (s *switchboard) forget() {
 		if s.stopWorking(o); o.span != nil {
 			endSpan(o.span, context.Canceled)
 		}
+		if o.inLane {
+			o.lane.busy--
+		}
 	}
+	s.emptyLines()
 	clear(s.open)
 	clear(s.openOf)
 	s.due = nil
 	for _, l := range s.lanes {
-		l.busy, l.line = 0, nil
+		s.advance(l)
 	}
 }
 
@@ -146,23 +162,37 @@ func (s *switchboard) forget() {
 // whether an earlier try took effect. A transformation, or any call of a terminated instance, is ended even if it has begun.
 func (s *switchboard) withdraw(row store.Instance, effects *interp.Effects) {
 	for _, order := range effects.Abandoned {
-		switch o := s.open[callID{row.ID, order}]; {
-		case o == nil:
-		case o.waiting:
-			s.failUnmade(o)
-		case o.cancel != nil && (o.call.Partner == interp.XSLT || Status(row.Status) == Terminated):
-			o.cancel()
-		}
+		s.abandon(s.open[callID{row.ID, order}], Status(row.Status))
 	}
 	for _, order := range effects.Unwanted {
-		switch o := s.open[callID{row.ID, order}]; {
-		case o == nil && order > s.sureAfter:
-			o = &outgoing{id: callID{row.ID, order}}
-			s.keep(o)
-			s.failUnmade(o)
-		case o != nil && o.waiting && !o.repeated:
-			s.failUnmade(o)
+		if id := (callID{row.ID, order}); s.open[id] == nil && order > s.sureAfter {
+			s.keep(&outgoing{id: id, waiting: true})
 		}
+		s.dispense(s.open[callID{row.ID, order}])
+	}
+}
+
+// abandon ends a call, if there is one, whose answer its instance no longer waits for.
+func (s *switchboard) abandon(o *outgoing, status Status) {
+	switch {
+	case o == nil:
+	case o.waiting:
+		s.failUnmade(o)
+	case o.cancel != nil && (o.call.Partner == interp.XSLT || status == Terminated):
+		o.cancel()
+	default:
+		s.stopCallee(o, interp.Terminate)
+	}
+}
+
+// dispense does without a call, if there is one and it can.
+func (s *switchboard) dispense(o *outgoing) {
+	switch {
+	case o == nil:
+	case o.waiting && !o.repeated:
+		s.failUnmade(o)
+	default:
+		s.stopCallee(o, interp.Cancel)
 	}
 }
 
@@ -180,7 +210,14 @@ func (o *outgoing) failure(fault *Fault) interp.Answer {
 
 func (s *switchboard) expect(o *outgoing, at time.Time) {
 	o.due = interp.Moment{Time: at, Order: o.id.order}
-	s.due.Push(o)
+	s.dueOf(o).Push(o)
+}
+
+func (s *switchboard) dueOf(o *outgoing) *heap.Heap[*outgoing] {
+	if o.asker != nil {
+		return &s.dueToMicroflows
+	}
+	return &s.due
 }
 
 // returned takes a partner's outcome, unless the call has been given up. One that comes after its time,
@@ -189,7 +226,7 @@ func (s *switchboard) returned(r returned) {
 	if o := r.call; o.cancel != nil {
 		s.stopWorking(o)
 		o.outcome, o.due.Time, o.vetting = r.outcome, r.at, false
-		s.due.Fix(o.slot)
+		s.dueOf(o).Fix(o.slot)
 	}
 }
 
@@ -214,9 +251,9 @@ func (s *switchboard) nextDue() interp.Moment {
 	return s.due[0].due
 }
 
-// takeNext returns the call whose outcome is due first. If that cannot be stored, put it back.
-func (s *switchboard) takeNext() *outgoing {
-	o := s.due.Pop()
+// take returns the call whose outcome is due first. If that cannot be stored, put it back.
+func (s *switchboard) take(due *heap.Heap[*outgoing]) *outgoing {
+	o := due.Pop()
 	if s.stopWorking(o); o.outcome == nil {
 		o.outcome = o.failure(expr.Faultf(expr.Timeout, "%s did not answer within %s", o.name(), expr.Duration{Clock: o.call.Timeout}))
 	}

@@ -3,6 +3,7 @@ package segno
 import (
 	"context"
 	"errors"
+	"maps"
 	"math"
 	"slices"
 	"time"
@@ -15,6 +16,8 @@ import (
 type cluster struct {
 	// These say that the next batch must look for nudges, for offers, or at the deployments.
 	nudged, offered, deployed bool
+	// polled says that it must look for requests that other nodes have answered.
+	polled bool
 
 	// setbacks has, by the id of an instance or a message, what has kept its answers, wakes or expiry waiting.
 	setbacks  map[int64]*setback
@@ -49,7 +52,7 @@ func (e *Engine) join() (err error) {
 	if e.node, err = shared.Join(e.hear); err != nil {
 		return err
 	}
-	e.instances.node, e.messages.node = e.node, e.node
+	e.instances.node, e.messages.node, e.milestones.node = e.node, e.node, e.node
 	e.detach = func() {
 		if err := e.node.Leave(); err != nil {
 			e.config.Logger.Warn("the node could not leave, so the others take its work only when its lease has run out", "error", err)
@@ -112,6 +115,22 @@ func (r *runner) takeNews(news store.News) {
 		// A node that would have seen to a wake or an expiry may be gone.
 		r.nextWake, r.nextExpiry = interp.Moment{}, interp.Moment{}
 		c.forgetOldSetbacks()
+		c.polled = true
+	}
+}
+
+// forgetAnsweredRepeats drops the repeats of requests that another node has answered, as OnReply is that node's.
+func (r *runner) forgetAnsweredRepeats() {
+	polled := r.cluster.polled
+	if r.cluster.polled = false; !polled || len(r.repeats) == 0 {
+		return
+	}
+	ctx, cancel := context.WithTimeout(r.ctx, storePause)
+	defer cancel()
+	// After a failure they are kept until the next poll.
+	news, _ := r.node.Concluded(ctx, nil, "", slices.Collect(maps.Keys(r.repeats)))
+	for _, id := range news.Messages {
+		delete(r.repeats, id)
 	}
 }
 
@@ -119,11 +138,12 @@ func (c *cluster) hasNews() bool { return c != nil && (c.nudged || c.offered || 
 
 // runShared is Store.Update with run, on a shared store.
 func (b *batch) runShared(ctx context.Context, jobs []*job) error {
+	b.forgetAnsweredRepeats()
 	inStep, nudged := b.inStep, b.cluster.nudged
 	began := time.Now()
 	err := b.node.Update(ctx, b.needs(jobs), func(tx store.SharedTx) error {
 		b.shared, b.touched = tx, map[int64]*touch{}
-		return b.transact(tx, jobs)
+		return b.transact(waryTx{tx, b}, jobs)
 	})
 	for _, l := range b.calls.lanes {
 		l.promised = 0
@@ -133,6 +153,9 @@ func (b *batch) runShared(ctx context.Context, jobs []*job) error {
 	case ok:
 		b.inStep, b.cluster.nudged = inStep, nudged
 		b.setBack(conflict, jobs, time.Since(began))
+	case errors.Is(err, errTooNew) && (b.jobInHand != nil || b.idInHand != 0):
+		b.inStep, b.cluster.nudged = inStep, nudged
+		b.leaveToOthers(err, jobs)
 	case errors.Is(err, store.ErrFenced):
 		b.config.Logger.Warn("this node's lease ran out, so the others have taken its calls; it joins them again")
 		b.calls.forget()

@@ -5,8 +5,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strings"
 
 	"github.com/segno/segno/correlation"
+	"github.com/segno/segno/expr"
 	"github.com/segno/segno/interp"
 	"github.com/segno/segno/store"
 )
@@ -49,14 +51,14 @@ func (e *Engine) Fail(ctx context.Context, id string) error { return e.Command(c
 
 // Command gives an instance an operator's command by its name, and returns once that is stored.
 func (e *Engine) Command(ctx context.Context, id string, command interp.Command, repairs ...Repair) error {
-	o, err := e.orderOf(command, repairs)
+	o, err := e.repairOf(command, repairs)
 	if err != nil {
 		return err
 	}
 	return e.onceAdmitted(ctx, id, func() error { return e.command(ctx, id, o) })
 }
 
-func (e *Engine) command(ctx context.Context, id string, o order) error {
+func (e *Engine) command(ctx context.Context, id string, o interp.Repair) error {
 	var refusal error
 	err := e.do(ctx, func(b *batch) error {
 		a, err := b.load(parseID(id))
@@ -72,8 +74,8 @@ func (e *Engine) command(ctx context.Context, id string, o order) error {
 	return cmp.Or(err, about("instance", id, refusal))
 }
 
-func (b *batch) command(a *active, o order) (refusal, err error) {
-	status, command := Status(a.row.Status), o.command
+func (b *batch) command(a *active, o interp.Repair) (refusal, err error) {
+	status, command := Status(a.row.Status), o.Command
 	switch {
 	case status.Ended():
 		return fmt.Errorf("%s is %w: the instance is %s", command, ErrNotAllowed, status), nil
@@ -82,22 +84,37 @@ func (b *batch) command(a *active, o order) (refusal, err error) {
 	case a.instance == nil:
 		return fmt.Errorf("%s is %w: %s", command, ErrNotAllowed, a.row.Reason), nil
 	}
-	if refusal := a.instance.Check(command); refusal != nil {
+	var event interp.Event = command
+	if refusal = a.instance.Check(command); refusal == nil && (o.Variables != nil || o.HasWith) {
+		if event, refusal = o, a.instance.CheckRepair(o); errors.Is(refusal, interp.ErrInvalidData) {
+			refusal = expr.Faultf(expr.InvalidMessage, "%v", refusal)
+		}
+	}
+	if refusal != nil {
 		return refusal, nil
 	}
-	if err := b.step(a, command); err != nil || status != Suspended {
+	missed := strings.HasPrefix(a.row.Reason, unreadableReason)
+	if err := b.step(a, event); err != nil || status != Suspended {
 		return nil, err
 	}
 	// A call whose partner panicked has had no answer.
-	b.callAgain(a, nil)
+	if b.callAgain(a, nil); missed && a.instance != nil {
+		return nil, b.repeatReports(a)
+	}
 	return nil, nil
 }
 
-// terminateUnreadable ends an instance without its state, and frees its keys.
+// terminateUnreadable ends an instance without its state, and so without its sends. It frees its keys.
 func (b *batch) terminateUnreadable(a *active) error {
-	a.row.Status, a.row.Reason, a.row.Calling, a.row.Ended = string(Terminated), "", nil, b.now()
+	a.row.Status, a.row.Reason, a.row.Calling, a.row.Owes, a.row.Ended = string(Terminated), "", nil, false, b.now()
 	b.announce(a)
 	if err := b.tx.PutInstance(a.row, store.Change{}); err != nil {
+		return err
+	}
+	if err := b.withdrawTasks(a.row.ID); err != nil {
+		return err
+	}
+	if err := b.leaveFamily(a.row); err != nil {
 		return err
 	}
 	keys, err := b.tx.Keys(a.row.ID)

@@ -47,7 +47,7 @@ func (e *Engine) validator(ctx context.Context) func(*arrival, *dsl.Operation) {
 
 // answerSchema returns nil if any answer will do.
 func (o *outgoing) answerSchema() *dsl.Schema {
-	if p := o.version.Partners[o.call.Partner]; p != nil {
+	if p := o.version.Partners[o.call.Partner]; p != nil && !o.oneWay {
 		return p.Answers[o.call.Operation]
 	}
 	return nil

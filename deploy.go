@@ -162,6 +162,11 @@ func (b *batch) addLiveVersions(c *catalog) error {
 			return err
 		}
 	}
+	for p := range b.microflows.running {
+		if c.versions[p.Version] == nil {
+			c.add(p)
+		}
+	}
 	return nil
 }
 

@@ -125,7 +125,13 @@ type Engine struct {
 	replies waiters[*Reply]
 	endings waiters[*Instance]
 
-	instances, messages idSource
+	instances, messages, milestones idSource
+
+	// microflowCount is how many run.
+	microflowCount atomic.Int64
+	results        results
+	// fleetingMarks has, by their names, the marks of the sources that start microflows.
+	fleetingMarks sync.Map
 
 	// node is nil unless other engines share the store. polls and stagings then signal the goroutines that look in it.
 	node            store.Node
@@ -150,7 +156,7 @@ func New(config Config) (*Engine, error) {
 	}
 	e := &Engine{config: config.withDefaults(), inbox: inbox{signal: make(chan struct{}, 1)}, stopped: make(chan struct{})}
 	e.tracer = e.config.TracerProvider.Tracer("github.com/segno/segno")
-	e.instances.sequential, e.messages.sequential = config.SequentialIDs, config.SequentialIDs
+	e.instances.sequential, e.messages.sequential, e.milestones.sequential = config.SequentialIDs, config.SequentialIDs, config.SequentialIDs
 	if err := e.join(); err != nil {
 		return nil, err
 	}
@@ -208,8 +214,8 @@ func (e *Engine) Close() error {
 	return nil
 }
 
-// Drain starts no more calls and fires no more timers, waits until the answers of the calls in flight are
-// stored or the context ends, and then closes the engine.
+// Drain starts no more calls and fires no more timers, but for those of microflows. It waits until the answers of the
+// calls in flight are stored and the microflows have ended, or the context ends, and then closes the engine.
 func (e *Engine) Drain(ctx context.Context) error {
 	e.inbox.post(func(p *post) { p.drain = true })
 	_, err := e.Settle(ctx)

@@ -234,7 +234,7 @@ func TestHistoryKeepsItsHeadAndTail(t *testing.T) {
 		r.wantOutput(id, "null")
 		history, err := r.History(t.Context(), id)
 		r.must(err)
-		want := append(observed[:7:7], segno.Entry{Instance: id, Number: 7, Time: observed[len(observed)-9].Time, Dropped: len(observed) - 16})
+		want := append(observed[:7:7], segno.Entry{Instance: id, Process: "p", Number: 7, Time: observed[len(observed)-9].Time, Dropped: len(observed) - 16})
 		wantEqual(t, "the entries", history, append(want, observed[len(observed)-9:]...))
 		if last := history[len(history)-1]; last.Kind != interp.EntryEnded || last.Time.Sub(history[0].Time) != 50*time.Second {
 			t.Errorf("the last entry is %+v", last)

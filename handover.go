@@ -44,6 +44,9 @@ func (h *handover) Call(ctx context.Context, call Call) (expr.Value, error) {
 		receipt, err = h.engine.submit(ctx, h.process, operation, Value{call.Message}, settings{idempotencyKey: call.Key, lasting: true})
 		return err
 	})
+	if err == nil {
+		err = h.awaitMicroflow(ctx, receipt)
+	}
 	switch {
 	case err != nil:
 		return nil, err
@@ -54,12 +57,39 @@ func (h *handover) Call(ctx context.Context, call Call) (expr.Value, error) {
 	}
 	var reply Value
 	err = h.untilStored(ctx, func() (err error) {
+		if receipt.flow != nil {
+			reply, err = h.engine.replyOfMicroflow(ctx, receipt.flow)
+			return err
+		}
 		reply, err = h.engine.awaitReply(ctx, receipt.Message, func(request int64) {
-			h.engine.inbox.post(func(p *post) { p.parked = append(p.parked, parking{ctx, request}) })
+			h.park(ctx, func() bool { return h.engine.replies.has(request) })
 		})
 		return err
 	})
 	return reply.value, err
+}
+
+// publisher is the publish binding. It waits for no reply.
+type publisher struct{ handover }
+
+func (p *publisher) Call(ctx context.Context, call Call) (expr.Value, error) {
+	var publication Publication
+	err := p.untilStored(ctx, func() (err error) {
+		publication, err = p.engine.publish(ctx, call.Operation, Value{call.Message}, settings{idempotencyKey: call.Key, lasting: true})
+		return err
+	})
+	for i := 0; i < len(publication.Copies) && err == nil; i++ {
+		err = p.awaitMicroflow(ctx, publication.Copies[i].Receipt)
+	}
+	return nil, err
+}
+
+// awaitMicroflow keeps a call open until the microflow that it has started ends, since only the caller's state says that it is to run.
+func (h *handover) awaitMicroflow(ctx context.Context, receipt Receipt) error {
+	if receipt.flow != nil {
+		h.park(ctx, func() bool { return !receipt.flow.hasEnded() })
+	}
+	return h.engine.awaitMicroflow(ctx, receipt)
 }
 
 // untilStored repeats what the store or a validator failed at. That is the engine's trouble, and no fault of the process that calls.
@@ -76,24 +106,28 @@ func (h *handover) untilStored(ctx context.Context, try func() error) error {
 	}
 }
 
-// parking is a handover, known by its context, that waits for the reply to a request. Until that comes it is not work in flight.
+// parking is a handover, known by its context, that waits for a reply or a microflow. For as long as it does, it is not work in flight.
 type parking struct {
-	call    context.Context
-	request int64
+	call  context.Context
+	waits func() bool
+}
+
+func (h *handover) park(call context.Context, waits func() bool) {
+	h.engine.inbox.post(func(p *post) { p.parked = append(p.parked, parking{call, waits}) })
 }
 
 func (s *switchboard) park(parked []parking) {
 	for _, p := range parked {
 		if p.call.Err() == nil {
-			s.parkings[p.call] = p.request
+			s.parkings[p.call] = p.waits
 		}
 	}
 }
 
-// parked counts the handovers whose replies have not come.
+// parked counts the handovers that still wait.
 func (s *switchboard) parked() (n int) {
-	for _, request := range s.parkings {
-		if s.engine.replies.has(request) {
+	for _, waits := range s.parkings {
+		if waits() {
 			n++
 		}
 	}

@@ -12,7 +12,8 @@ import (
 
 // Entry is one line of an instance's history.
 type Entry struct {
-	Instance string
+	// Parent is the instance that called Instance, if one did.
+	Instance, Process, Parent string
 	// Number counts the instance's entries from 0.
 	Number int
 	Time   time.Time
@@ -55,7 +56,7 @@ func (e *Engine) HistoryPage(ctx context.Context, id string, from, limit int) (e
 		process, err = e.Version(ctx, row.Version)
 	}
 	for i := 0; i < len(records) && err == nil; i++ {
-		err = page.add(process, row.ID, records[i])
+		err = page.add(process, row, records[i])
 	}
 	if err != nil {
 		return nil, 0, about("instance", id, err)
@@ -73,7 +74,7 @@ type historyPage struct {
 	gapFrom, gapTo int
 }
 
-func (p *historyPage) add(process *Process, instance int64, record store.HistoryRecord) error {
+func (p *historyPage) add(process *Process, instance store.Instance, record store.HistoryRecord) error {
 	c := codec.Reader(record.Data)
 	for i := range record.Count {
 		var stored interp.Entry
@@ -86,7 +87,7 @@ func (p *historyPage) add(process *Process, instance int64, record store.History
 			continue
 		}
 		if entry.Number > p.next {
-			p.put(Entry{Instance: entry.Instance, Number: p.next, Time: entry.Time, Dropped: entry.Number - p.next})
+			p.put(Entry{Instance: entry.Instance, Process: entry.Process, Parent: entry.Parent, Number: p.next, Time: entry.Time, Dropped: entry.Number - p.next})
 		}
 		p.put(entry)
 	}
@@ -99,9 +100,9 @@ func (p *historyPage) put(e Entry) {
 	}
 }
 
-func entryOf(process *Process, instance int64, record store.HistoryRecord, index int, e interp.Entry) Entry {
+func entryOf(process *Process, instance store.Instance, record store.HistoryRecord, index int, e interp.Entry) Entry {
 	return Entry{
-		Instance: formatID(instance), Number: record.First + index, Time: record.Time,
+		Instance: formatID(instance.ID), Process: instance.Process, Parent: formatID(instance.Parent), Number: record.First + index, Time: record.Time,
 		Kind: e.Kind, Activity: process.Activities[e.Activity], Text: e.Text, Value: Value{e.Value}, Fault: ownFault(e.Fault),
 	}
 }
@@ -125,7 +126,7 @@ func (b *batch) observe(a *active, record store.HistoryRecord, entries []interp.
 	process := b.catalog.versions[a.row.Version].Process
 	b.then(func() {
 		for i, entry := range entries {
-			b.config.OnHistory(entryOf(process, a.row.ID, record, i, entry))
+			b.config.OnHistory(entryOf(process, a.row, record, i, entry))
 		}
 	})
 }

@@ -20,12 +20,13 @@ type inbox struct {
 
 // post is what has come for the runner.
 type post struct {
-	jobs     []*job
-	returns  []returned
-	parked   []parking
-	settlers []chan<- time.Time
-	drain    bool
-	news     []store.News
+	jobs       []*job
+	returns    []returned
+	parked     []parking
+	microflows []*microflow
+	settlers   []chan<- time.Time
+	drain      bool
+	news       []store.News
 }
 
 // job is work that a caller wants done in a transaction.

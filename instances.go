@@ -66,6 +66,9 @@ const waitsShown, childrenShown = 100, 100
 // Wait waits until an instance has ended or is suspended, and returns it. Unless it completed, there is an
 // error too: ErrSuspended, the *Fault that ended it, or one named exited, cancelled or terminated.
 func (e *Engine) Wait(ctx context.Context, id string) (*Instance, error) {
+	if f := e.results.ofInstance(id); f != nil {
+		return e.waitForMicroflow(ctx, f)
+	}
 	var in *Instance
 	err := e.onceAdmitted(ctx, id, func() (err error) {
 		in, err = watch(ctx, e, &e.endings, parseID(id), func() (*Instance, error) {
@@ -73,9 +76,16 @@ func (e *Engine) Wait(ctx context.Context, id string) (*Instance, error) {
 		})
 		return err
 	})
+	if err != nil {
+		return nil, err
+	}
+	return outcomeOf(in)
+}
+
+func outcomeOf(in *Instance) (*Instance, error) {
 	switch {
-	case err != nil || in.Status == Completed:
-		return in, err
+	case in.Status == Completed:
+		return in, nil
 	case in.Status == Suspended:
 		return in, fmt.Errorf("%w: %s", ErrSuspended, in.Reason)
 	case in.Fault != nil:
@@ -89,15 +99,21 @@ func (e *Engine) Run(ctx context.Context, process string, input any, options ...
 	if settle(options).staging {
 		return nil, fmt.Errorf("to run an instance is %w in the caller's transaction, as it starts only after the commit; use Start, commit, and then Wait", ErrNotAllowed)
 	}
-	id, err := e.Start(ctx, process, input, options...)
-	if err != nil {
+	receipt, err := e.submit(ctx, process, "", input, settle(options))
+	switch {
+	case err != nil:
 		return nil, err
+	case receipt.flow != nil:
+		return e.waitForMicroflow(ctx, receipt.flow)
 	}
-	return e.Wait(ctx, id)
+	return e.Wait(ctx, receipt.Instance)
 }
 
 // Instance looks an instance up by its id. If it is suspended because its state cannot be read, only its Summary is filled in.
 func (e *Engine) Instance(ctx context.Context, id string) (in *Instance, err error) {
+	if f := e.results.ofInstance(id); f != nil {
+		return f.describe(), nil
+	}
 	err = e.onceAdmitted(ctx, id, func() (err error) {
 		in, err = e.look(ctx, id, func(Status) bool { return true })
 		return err

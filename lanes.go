@@ -92,15 +92,15 @@ func (s *switchboard) spillTo(partners []string) {
 	}
 }
 
-// emptyLines forgets the calls that wait their turn, which leaves them in the store alone.
+// emptyLines forgets the calls that wait their turn, which leaves them in the store alone. Those of microflows stay.
 func (s *switchboard) emptyLines() {
 	for _, l := range s.lanes {
-		for _, o := range l.line {
-			if o.waiting {
+		l.line = slices.DeleteFunc(l.line, func(o *outgoing) bool {
+			if o.waiting && o.asker == nil {
 				s.close(o)
 			}
-		}
-		l.line = nil
+			return o.asker == nil
+		})
 	}
 }
 
@@ -122,10 +122,10 @@ func (s *switchboard) wantsRefill(l *lane) bool {
 }
 
 func (s *switchboard) advance(l *lane) {
-	for l.busy < l.limit && len(l.line) > 0 && !s.draining {
+	for l.busy < l.limit && len(l.line) > 0 {
 		o := l.line[0]
 		l.line[0], l.line = nil, l.line[1:]
-		if o.waiting {
+		if o.waiting && (!s.draining || o.asker != nil) {
 			l.busy++
 			o.waiting, o.inLane = false, true
 			s.start(o)

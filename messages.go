@@ -104,6 +104,8 @@ func (e *Engine) Resend(ctx context.Context, id string) (Receipt, error) {
 	switch {
 	case err != nil:
 		return Receipt{}, about("message", id, err)
+	case a.message.Outbound:
+		return e.resendOutbound(ctx, a.message)
 	case a.message.Process == "":
 		return a.republish(ctx, e)
 	}

@@ -48,6 +48,9 @@ func (b *batch) touch(a *active) error {
 	if b.shared == nil {
 		return nil
 	}
+	if err := b.checkRunnable(a.row); err != nil {
+		return err
+	}
 	first := b.touched[a.row.ID] == nil
 	t := b.touchOf(a)
 	if !first {
@@ -219,7 +222,7 @@ func (b *batch) takeNudges() error {
 	}
 	for _, n := range nudges {
 		a, err := b.load(n.Instance)
-		if errors.Is(err, ErrNotFound) {
+		if errors.Is(err, ErrNotFound) || errors.Is(err, errTooNew) {
 			continue
 		}
 		if err != nil {
@@ -270,10 +273,13 @@ func (b *batch) takeOffersTo(l *lane) error {
 			return nil
 		}
 		a, err := b.load(id)
+		if l.searched = id; errors.Is(err, errTooNew) {
+			continue
+		}
 		if err != nil {
 			return err
 		}
-		l.searched, b.touchOf(a).found = id, true
+		b.touchOf(a).found = true
 		if err := b.assignTouched(); err != nil {
 			return err
 		}

@@ -31,6 +31,10 @@ func (a *arrival) plan(b *batch) (p plan, err error) {
 	if err != nil || a.again != nil || a.unwanted {
 		return p, err
 	}
+	if a.version.Microflow && b.microflowCount.Load() >= mostMicroflows {
+		a.refusal = errTooManyMicroflows
+		return p, nil
+	}
 	if p.original, err = b.original(m, a.examination.identity, false); err != nil || p.original.ID != 0 {
 		return p, err
 	}
@@ -47,6 +51,8 @@ func (a *arrival) carryOut(b *batch, p plan) error {
 	m.Request, m.Identities = a.version.Operations[m.Operation].Request, identities(sendersKey)
 	b.arriving.id, b.arriving.body = m.ID, a.body
 	switch {
+	case a.staysInMemory(a.version):
+		return a.launchOnceCommitted(b, a.version, false)
 	case a.unwanted:
 		b.setFate(m, Ignored)
 		return b.answer(m, payload{})

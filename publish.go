@@ -112,7 +112,7 @@ func (p *publishing) run(ctx context.Context, e *Engine) (Publication, error) {
 // accept writes nothing until it knows the way of every copy, so that one which cannot be accepted stops them all.
 func (p *publishing) accept(b *batch) error {
 	if done, err := p.acceptedBefore(b); done || err != nil {
-		return cmp.Or(err, p.moveMark(b))
+		return err
 	}
 	if c := b.catalog; c != p.whole.catalog {
 		p.again = func() { p.consult(c) }
@@ -139,9 +139,12 @@ func (p *publishing) accept(b *batch) error {
 			return err
 		}
 		reason, _ := errors.AsType[*Fault](a.refusal)
-		p.outcome.Copies = append(p.outcome.Copies, Copy{Process: a.message.Process, Receipt: receiptOf(a.message), Reason: reason})
+		p.outcome.Copies = append(p.outcome.Copies, Copy{Process: a.message.Process, Receipt: a.receipt(), Reason: reason})
 	}
-	return cmp.Or(p.keepWhole(b, taken, plans), p.moveMark(b))
+	if err := p.keepWhole(b, taken, plans); err != nil || p.whole.mark == "" {
+		return err
+	}
+	return b.tx.PutMark(p.whole.markName, p.whole.mark)
 }
 
 // keepWhole buries a message that nobody took, and marks one that was dead as consumed.
@@ -200,13 +203,6 @@ func (p *publishing) acceptedBefore(b *batch) (bool, error) {
 		}
 	}
 	return found, nil
-}
-
-func (p *publishing) moveMark(b *batch) error {
-	if p.whole.mark == "" {
-		return nil
-	}
-	return b.tx.PutMark(p.whole.markName, p.whole.mark)
 }
 
 // receipt speaks for the whole publication, where there is room for only one.

@@ -3,9 +3,11 @@ package segno
 import (
 	"context"
 	"errors"
+	"slices"
 	"time"
 
 	"github.com/segno/segno/correlation"
+	"github.com/segno/segno/interp"
 	"github.com/segno/segno/store"
 )
 
@@ -29,29 +31,34 @@ func (e *Engine) purgeRegularly(ctx context.Context) {
 }
 
 // Purge deletes the instances that ended before a time, with their history, and the messages that were
-// consumed, ignored or refused before it. It keeps what is still owed: a request with no reply yet, and
-// for 7 days the message that a repeat must find.
+// consumed, ignored or refused before it. It keeps what is still owed: a request with no reply yet, an instance
+// with sends to deliver or dead ones, a child that its caller may yet compensate, and for 7 days the message that a repeat must find.
+// Tasks go with their instance, and milestones stay.
 func (e *Engine) Purge(ctx context.Context, before time.Time) error {
 	forgotten := e.now().Add(-correlation.RepeatWindow)
 	var errs []error
 	for _, status := range []Status{Completed, Faulted, Exited, Cancelled, Terminated} {
-		errs = append(errs, e.purge(ctx, store.Tx.DeleteInstance, func(r store.Reader, after int64) (p purgeable, err error) {
+		errs = append(errs, e.purge(ctx, e.purgeInstances, func(r store.Reader, after int64) (p purgeable, err error) {
 			rows, err := r.Instances(store.InstanceQuery{Status: string(status), After: after, Limit: purgePage})
 			for _, in := range rows {
-				p.consider(in.ID, in.Started.Before(before), in.Ended.Before(before))
+				p.consider(in.ID, in.Started.Before(before), in.Ended.Before(before) && !in.Owes)
+				if in.Parent != 0 && status == Completed {
+					p.called = append(p.called, in)
+				}
 			}
-			p.need.Instances = p.ids
 			return p, err
 		}))
 	}
 	for _, fate := range []Fate{Consumed, Ignored, Refused} {
-		errs = append(errs, e.purge(ctx, store.Tx.DeleteMessage, func(r store.Reader, after int64) (p purgeable, err error) {
+		errs = append(errs, e.purge(ctx, e.purgeMessages, func(r store.Reader, after int64) (p purgeable, err error) {
 			rows, err := r.Messages(store.MessageQuery{Fate: fate, After: after, Limit: purgePage, WithoutBodies: true})
 			for _, m := range rows {
 				owed := m.Request && m.Outcome == nil && m.Original == 0 || m.Identities != nil && !m.Arrived.Before(forgotten)
 				p.consider(m.ID, m.Arrived.Before(before), m.Since.Before(before) && !owed)
+				if m.Outbound {
+					p.resent = append(p.resent, m.ID)
+				}
 			}
-			p.need.Messages = p.ids
 			return p, err
 		}))
 	}
@@ -60,8 +67,11 @@ func (e *Engine) Purge(ctx context.Context, before time.Time) error {
 
 // purgeable is what can go from one page. Pages are in the order of beginning, so they stop at the first that began too late.
 type purgeable struct {
-	ids  []int64
-	need store.Need
+	ids []int64
+	// called has the completed instances of the page that may be children.
+	called []store.Instance
+	// resent has its outbound messages.
+	resent []int64
 	// next is the id after which the next page starts, or 0 if there is none.
 	next int64
 }
@@ -75,23 +85,104 @@ func (p *purgeable) consider(id int64, beganInTime, goes bool) {
 	}
 }
 
-func (e *Engine) purge(ctx context.Context, remove func(store.Tx, int64) error, page func(store.Reader, int64) (purgeable, error)) error {
+func (e *Engine) purge(ctx context.Context, remove func(context.Context, purgeable) error, page func(store.Reader, int64) (purgeable, error)) error {
 	for p := (purgeable{next: -1}); p.next != 0; {
 		err := e.view(ctx, func(r store.Reader) (err error) {
 			p, err = page(r, max(p.next, 0))
 			return err
 		})
 		if err == nil && p.ids != nil {
-			err = e.do(ctx, func(b *batch) (err error) {
-				for i := 0; i < len(p.ids) && err == nil; i++ {
-					err = remove(b.tx, p.ids[i])
-				}
-				return err
-			}, p.need)
+			err = remove(ctx, p)
 		}
 		if err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+// purgeMessages looks at each again, as a send that was resent may have died once more.
+func (e *Engine) purgeMessages(ctx context.Context, p purgeable) error {
+	return e.do(ctx, func(b *batch) error {
+		for _, id := range p.ids {
+			var m store.Message
+			var err error
+			if slices.Contains(p.resent, id) {
+				m, err = b.tx.Message(id)
+			}
+			if err == nil && m.Fate != Dead {
+				err = b.tx.DeleteMessage(id)
+			}
+			if err != nil && !errors.Is(err, ErrNotFound) {
+				return err
+			}
+		}
+		return nil
+	}, store.Need{Messages: p.ids})
+}
+
+func (e *Engine) purgeInstances(ctx context.Context, p purgeable) error {
+	for _, row := range p.called {
+		place := slices.Index(p.ids, row.ID)
+		if place < 0 {
+			continue
+		}
+		if keep, err := e.mayBeCompensated(ctx, row); err != nil {
+			return err
+		} else if keep {
+			p.ids = slices.Delete(p.ids, place, place+1)
+		}
+	}
+	return e.do(ctx, func(b *batch) error {
+		for _, id := range p.ids {
+			var err error
+			row := store.Instance{Status: string(Completed)}
+			if slices.ContainsFunc(p.called, func(called store.Instance) bool { return called.ID == id }) {
+				// It may have been compensated since it was listed.
+				row, err = b.tx.Instance(id)
+			}
+			if err == nil && Status(row.Status) == Completed {
+				err = b.tx.DeleteInstance(id)
+			}
+			if err != nil && !errors.Is(err, ErrNotFound) {
+				return err
+			}
+		}
+		return nil
+	}, store.Need{Instances: p.ids})
+}
+
+// mayBeCompensated reports whether a completed instance is the end of a line of children, each with something to undo, from one that is live.
+func (e *Engine) mayBeCompensated(ctx context.Context, row store.Instance) (bool, error) {
+	var line []store.Instance
+	err := e.view(ctx, func(r store.Reader) (err error) {
+		for err == nil && Status(row.Status) == Completed && row.Parent != 0 {
+			line = append(line, row)
+			row, err = r.Instance(row.Parent)
+		}
+		return err
+	})
+	for i := 0; err == nil && !Status(row.Status).Ended(); i++ {
+		if i == len(line) {
+			return true, nil
+		}
+		var state []byte
+		err = e.view(ctx, func(r store.Reader) (err error) {
+			state, err = r.State(line[i].ID)
+			return err
+		})
+		if err != nil {
+			break
+		}
+		// One that cannot be read is kept.
+		if process, unreadable := e.Version(ctx, line[i].Version); unreadable == nil {
+			if in, unreadable := interp.Decode(process, state); unreadable == nil && in.Status() == Completed && !in.Undoable() {
+				break
+			}
+		}
+	}
+	if errors.Is(err, ErrNotFound) {
+		err = nil
+	}
+	return false, err
 }

@@ -26,9 +26,14 @@ type heldList struct {
 func (b *batch) answerQuestions(a *active, s *interp.Step) (err error) {
 	q := inquiry{batch: b, asker: a, version: b.catalog.versions[a.row.Version], step: s}
 	for s.Question != nil && err == nil {
-		if s.Question.Keys != nil {
+		switch {
+		case s.Question.Keys != nil:
 			err = q.answerKeys()
-		} else {
+		case s.Question.Decision != "":
+			s.Decide(b.catalog.tables[s.Question.Decision])
+		case s.Question.Process != "":
+			err = b.allot(s)
+		default:
 			err = q.answerSelectors()
 		}
 	}

@@ -29,34 +29,26 @@ func WithVariables(variables map[string]any) Repair {
 // WithResult gives a skip the value that the failed activity's into gets.
 func WithResult(result any) Repair { return func(r *repairs) { r.result = &result } }
 
-// order is a command with its repairs, as values.
-type order struct {
-	command   interp.Command
-	variables map[string]expr.Value
-	result    expr.Value
-	hasResult bool
-}
-
-func (e *Engine) orderOf(command interp.Command, all []Repair) (order, error) {
+func (e *Engine) repairOf(command interp.Command, all []Repair) (interp.Repair, error) {
 	var r repairs
 	for _, repair := range all {
 		repair(&r)
 	}
-	o := order{command: command, hasResult: r.result != nil}
+	o := interp.Repair{Command: command, HasWith: r.result != nil}
 	var unfit *Fault
 	switch {
 	case !slices.Contains(interp.Commands, command):
 		return o, fmt.Errorf("there is no command %q", string(command))
 	case len(r.variables) > 0 && command != interp.Retry:
 		return o, fmt.Errorf("to give %s variables is %w: only retry takes them", command, ErrNotAllowed)
-	case o.hasResult && command != interp.Skip:
+	case o.HasWith && command != interp.Skip:
 		return o, fmt.Errorf("to give %s a result is %w: only skip takes one", command, ErrNotAllowed)
-	case o.hasResult:
-		o.result, unfit = e.config.Limits.carry(*r.result, "the result")
+	case o.HasWith:
+		o.With, unfit = e.config.Limits.carry(*r.result, "the result")
 	case len(r.variables) > 0:
-		o.variables = map[string]expr.Value{}
+		o.Variables = map[string]expr.Value{}
 		for name, data := range r.variables {
-			if o.variables[name], unfit = e.config.Limits.carry(data, "the value of "+name); unfit != nil {
+			if o.Variables[name], unfit = e.config.Limits.carry(data, "the value of "+name); unfit != nil {
 				break
 			}
 		}
@@ -89,7 +81,7 @@ const commandPage = 64
 // Without a Status it selects the suspended ones for resume, retry, skip and fail, and otherwise all that have not ended.
 // Beside an error, the report has what was done before it, and Next is where to go on.
 func (e *Engine) CommandAll(ctx context.Context, f Filter, command interp.Command, repairs ...Repair) (report Report, _ error) {
-	o, err := e.orderOf(command, repairs)
+	o, err := e.repairOf(command, repairs)
 	if err != nil {
 		return report, err
 	}
@@ -122,7 +114,7 @@ func (e *Engine) CommandAll(ctx context.Context, f Filter, command interp.Comman
 	return report, nil
 }
 
-func (e *Engine) commandSome(ctx context.Context, f Filter, page []Summary, o order, report *Report) error {
+func (e *Engine) commandSome(ctx context.Context, f Filter, page []Summary, o interp.Repair, report *Report) error {
 	var ids []int64
 	for _, s := range page {
 		if f.Status != "" || !s.Status.Ended() {
@@ -149,7 +141,7 @@ func (e *Engine) commandSome(ctx context.Context, f Filter, page []Summary, o or
 }
 
 // commandIfSelected passes over an instance that has changed since it was listed.
-func (b *batch) commandIfSelected(f Filter, id int64, o order, report *Report) error {
+func (b *batch) commandIfSelected(f Filter, id int64, o interp.Repair, report *Report) error {
 	a, err := b.load(id)
 	if errors.Is(err, ErrNotFound) {
 		return nil
@@ -170,5 +162,5 @@ func (b *batch) commandIfSelected(f Filter, id int64, o order, report *Report) e
 	if err != nil {
 		return err
 	}
-	return b.rerouteLeftovers()
+	return b.followUp()
 }

@@ -130,6 +130,9 @@ func (b *batch) follow(m *store.Message, r routing) error {
 		if err != nil {
 			return b.bury(m, expr.Faultf(expr.InvalidMessage, "the message cannot be read: %v", err))
 		}
+		if r.version.Microflow {
+			return b.handToMicroflow(m, r.version, starter)
+		}
 		a := b.create(0, r.version, starter.Body, starter)
 		if err := b.takenBy(m, a); err != nil {
 			return err

@@ -29,10 +29,11 @@ type runner struct {
 	*Engine
 	ctx context.Context
 
-	jobs     []*job
-	settlers []chan<- time.Time
-	cache    cache
-	calls    switchboard
+	jobs       []*job
+	settlers   []chan<- time.Time
+	cache      cache
+	calls      switchboard
+	microflows microflows
 	// repeats has, for OnReply and by the id of an unanswered request, the ids of its repeats.
 	repeats map[int64][]int64
 
@@ -48,8 +49,8 @@ type runner struct {
 }
 
 func newRunner(ctx context.Context, e *Engine) *runner {
-	r := &runner{Engine: e, ctx: ctx, repeats: map[int64][]int64{}}
-	r.calls = switchboard{engine: e, ctx: ctx, open: map[callID]*outgoing{}, openOf: map[int64]int{}, parkings: map[context.Context]int64{}}
+	r := &runner{Engine: e, ctx: ctx, repeats: map[int64][]int64{}, microflows: microflows{running: map[*Process]int{}}}
+	r.calls = switchboard{engine: e, runner: r, ctx: ctx, open: map[callID]*outgoing{}, openOf: map[int64]int{}, parkings: map[context.Context]func() bool{}}
 	if e.node != nil {
 		r.beginCluster()
 	}
@@ -73,6 +74,7 @@ func (r *runner) run() {
 	defer alarm.Stop()
 	for r.ctx.Err() == nil {
 		r.collect(r.inbox.take(false))
+		r.runMicroflows()
 		sleep := min(r.nextDue().Time.Sub(r.now()), longestSleep)
 		if len(r.jobs) == 0 && sleep > 0 && r.inStep && r.calls.laneToRefill() == nil && !r.cluster.hasNews() {
 			r.settle()
@@ -80,6 +82,11 @@ func (r *runner) run() {
 			continue
 		} else {
 			sleep = storePause
+		}
+		if next, _ := r.nextMicroflow(); next != never {
+			if sleep = min(sleep, next.Time.Sub(r.now())); sleep <= 0 {
+				continue
+			}
 		}
 		alarm.Reset(sleep)
 		select {
@@ -95,6 +102,9 @@ func (r *runner) collect(p post) {
 	r.jobs = append(r.jobs, p.jobs...)
 	for _, news := range p.news {
 		r.takeNews(news)
+	}
+	for _, f := range p.microflows {
+		r.launch(f)
 	}
 	r.calls.park(p.parked)
 	for _, call := range p.returns {
@@ -129,13 +139,17 @@ func earlier(a, b interp.Moment) interp.Moment {
 	return a
 }
 
-// settle answers Settle, unless a partner is still working on a call.
+// settle answers Settle, unless a partner is still working on a call, or a microflow has something to do.
 func (r *runner) settle() {
 	if len(r.settlers) == 0 || r.calls.working > r.calls.parked() || r.cluster.hasPostponed() {
 		return
 	}
+	due, _ := r.nextMicroflow()
+	if !due.Time.After(r.now()) || r.calls.draining && r.microflowCount.Load() > 0 {
+		return
+	}
 	var next time.Time
-	if due := r.nextDue(); due != never {
+	if due = earlier(due, r.nextDue()); due != never {
 		next = due.Time
 	}
 	for _, settler := range r.settlers {

@@ -22,6 +22,8 @@ type Receipt struct {
 	Request bool
 	// Microflow is true if it has started one. Nothing is stored then, so it is safe only once Engine.Wait has returned.
 	Microflow bool
+
+	flow *microflow
 }
 
 // Reply is the answer to a request: a value or a fault.
@@ -41,6 +43,8 @@ type settings struct {
 	idempotencyKey string
 	// lasting: the key is known for as long as its message is kept. It is the engine's own or a source's, and is never reused.
 	lasting bool
+	// recorded: it is stored even for a microflow, as other nodes may deliver it too.
+	recorded bool
 	// published: the key is that of a publication, and so no repeat of a message that was sent to one process.
 	published bool
 	// The rest are as in partner.Delivery.
@@ -110,6 +114,9 @@ func (e *Engine) submit(ctx context.Context, process, operation string, data any
 	if s.staging {
 		return a.stage(ctx, e)
 	}
+	if d := a.needsNoStore(e); a.staysInMemory(d) {
+		return a.runInMemory(ctx, e, d)
+	}
 	return a.run(ctx, e, a.accept)
 }
 
@@ -139,6 +146,9 @@ func (e *Engine) Request(ctx context.Context, process, operation string, message
 	if err != nil || !receipt.Request {
 		return Value{}, err
 	}
+	if receipt.flow != nil {
+		return e.replyOfMicroflow(ctx, receipt.flow)
+	}
 	return e.Reply(ctx, receipt.Message)
 }
 
@@ -146,6 +156,10 @@ func (e *Engine) Request(ctx context.Context, process, operation string, message
 // One that is there already is returned even if the context has ended.
 func (e *Engine) Reply(ctx context.Context, message string) (reply Value, err error) {
 	err = e.onceAdmitted(ctx, message, func() (err error) {
+		if f := e.results.ofRequest(message); f != nil {
+			reply, err = e.replyOfMicroflow(ctx, f)
+			return err
+		}
 		reply, err = e.awaitReply(ctx, message, func(int64) {})
 		return err
 	})

@@ -1,6 +1,8 @@
 package segno
 
 import (
+	"errors"
+	"fmt"
 	"maps"
 	"math/rand/v2"
 	"slices"
@@ -19,6 +21,8 @@ const (
 	insistPause = 2 * time.Second
 	// lockedPause is when to look again for what was passed over because it was locked.
 	lockedPause = 20 * time.Millisecond
+	// tooNewPause is how long a node passes over a wake or an expiry that only other nodes can see to.
+	tooNewPause = 5 * time.Second
 	// mostWanted bounds what a setback remembers.
 	mostWanted = 16
 	// duePage is how many wakes or expiries are locked at once.
@@ -31,6 +35,8 @@ type setback struct {
 	until time.Time
 	// wanted is what it turned out to need. Next time that is tried for at the start, where to find it taken costs nothing.
 	wanted []store.Need
+	// left is true if it is for other nodes to do.
+	left bool
 }
 
 func (s *setback) putOff(atLeast time.Duration) {
@@ -150,8 +156,8 @@ func (b *batch) takeUpAnswer(o *outgoing) bool {
 	return true
 }
 
-// setBack undoes a batch that met a conflict. The work that was in hand is put off, and the rest goes on without it.
-func (b *batch) setBack(conflict *store.Conflict, jobs []*job, wasted time.Duration) {
+// runAgain undoes a batch, and puts some of its jobs back.
+func (b *batch) runAgain(jobs []*job) {
 	b.undo()
 	for _, t := range b.touched {
 		b.cache.drop(t.a)
@@ -159,7 +165,28 @@ func (b *batch) setBack(conflict *store.Conflict, jobs []*job, wasted time.Durat
 	for _, l := range b.refilled {
 		l.spilled, l.again, l.searched = true, false, 0
 	}
-	b.jobs, b.cluster.insistAfter = slices.Concat(jobs, b.jobs), time.Now().Add(insistPause)
+	b.jobs = slices.Concat(jobs, b.jobs)
+}
+
+// leaveToOthers undoes a batch whose work in hand this node cannot do. A job is refused, and anything else is put off.
+func (b *batch) leaveToOthers(reason error, jobs []*job) {
+	b.runAgain(slices.DeleteFunc(slices.Clone(jobs), func(j *job) bool { return j == b.jobInHand }))
+	if b.jobInHand != nil {
+		b.jobInHand.done <- fmt.Errorf("%w: %w", ErrStore, reason)
+	} else {
+		b.cluster.leave(b.idInHand)
+	}
+}
+
+func (c *cluster) leave(id int64) {
+	s := c.setbackOf(id)
+	s.left, s.until = true, time.Now().Add(tooNewPause)
+}
+
+// setBack undoes a batch that met a conflict. The work that was in hand is put off, and the rest goes on without it.
+func (b *batch) setBack(conflict *store.Conflict, jobs []*job, wasted time.Duration) {
+	b.runAgain(jobs)
+	b.cluster.insistAfter = time.Now().Add(insistPause)
 	var s *setback
 	switch {
 	case b.jobInHand != nil:
@@ -182,7 +209,7 @@ func (b *batch) takeDue(next *interp.Moment, take func(store.Due) ([]int64, time
 	now := b.now()
 	due := store.Due{Until: earlier(interp.Moment{Time: now}, b.calls.nextDue()).Time, Limit: duePage}
 	for id, s := range b.cluster.setbacks {
-		if len(s.wanted) > 0 && b.hindered(s) {
+		if (s.left || len(s.wanted) > 0) && b.hindered(s) {
 			due.Except = append(due.Except, id)
 		}
 	}
@@ -209,7 +236,7 @@ func (b *batch) takeDue(next *interp.Moment, take func(store.Due) ([]int64, time
 		if err := handle(id, now); err != nil {
 			return err
 		}
-		if err := b.rerouteLeftovers(); err != nil {
+		if err := b.followUp(); err != nil {
 			return err
 		}
 	}
@@ -218,6 +245,10 @@ func (b *batch) takeDue(next *interp.Moment, take func(store.Due) ([]int64, time
 
 func (b *batch) wakeIfDue(id int64, now time.Time) error {
 	a, err := b.load(id)
+	if errors.Is(err, errTooNew) {
+		b.cluster.leave(id)
+		return nil
+	}
 	if err != nil || a.row.Wake.IsZero() || a.row.Wake.After(now) {
 		return err
 	}

@@ -1,6 +1,7 @@
 package segno
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -22,28 +23,46 @@ type sink struct {
 
 func (s *sink) Deliver(ctx context.Context, d partner.Delivery) (partner.Receipt, error) {
 	settings := settings{lasting: true, markName: s.markName(), mark: d.Mark, keepRefused: d.KeepRefused, unreadable: d.Unreadable}
-	if d.Key != "" {
+	if settings.recorded = d.Mark != "" && s.engine.node != nil; d.Key != "" {
 		settings.idempotencyKey = settings.markName + d.Key
 	}
 	receipt, err := s.engine.dispatch(ctx, s.process, s.operation, Value{d.Body}, settings)
+	if err == nil && d.Mark != "" && s.feedsMicroflow() {
+		s.engine.fleetingMarks.Store(s.name, d.Mark)
+	}
 	if errors.Is(err, ErrTooManyHeld) {
 		err = fmt.Errorf("%w for %s", partner.ErrTooManyHeld, s.operation)
 	}
 	return partner.Receipt{Message: receipt.Message, Instance: receipt.Instance, Fate: string(receipt.Fate)}, err
 }
 
-// dispatch is submit or, with no process, publish.
+// dispatch is submit or, with no process, publish. It waits for the microflows that it starts, as nothing else would keep their message.
 func (e *Engine) dispatch(ctx context.Context, process, operation string, data Value, s settings) (Receipt, error) {
-	if process == "" {
-		publication, err := e.publish(ctx, operation, data, s)
-		return publication.receipt(), err
+	if process != "" {
+		receipt, err := e.submit(ctx, process, operation, data, s)
+		return receipt, cmp.Or(err, e.awaitMicroflow(ctx, receipt))
 	}
-	return e.submit(ctx, process, operation, data, s)
+	publication, err := e.publish(ctx, operation, data, s)
+	for _, c := range publication.Copies {
+		err = cmp.Or(err, e.awaitMicroflow(ctx, c.Receipt))
+	}
+	return publication.receipt(), err
+}
+
+// feedsMicroflow is true of a sink whose mark is kept only in memory. Nodes must share theirs.
+func (s *sink) feedsMicroflow() bool {
+	d := s.engine.catalog.Load().current[s.process]
+	return d != nil && d.Microflow && s.engine.node == nil
 }
 
 func (s *sink) markName() string { return identityOf("mark", s.name) }
 
 func (s *sink) Mark(ctx context.Context) (mark string, err error) {
+	if s.feedsMicroflow() {
+		kept, _ := s.engine.fleetingMarks.Load(s.name)
+		mark, _ = kept.(string)
+		return mark, nil
+	}
 	err = s.engine.view(ctx, func(r store.Reader) (err error) {
 		mark, err = r.Mark(s.markName())
 		return err
@@ -52,7 +71,16 @@ func (s *sink) Mark(ctx context.Context) (mark string, err error) {
 }
 
 func (s *sink) SetMark(ctx context.Context, mark string) error {
-	return s.engine.do(ctx, func(b *batch) error { return b.tx.PutMark(s.markName(), mark) }, store.Need{Marks: []string{s.markName()}})
+	if s.feedsMicroflow() {
+		s.engine.fleetingMarks.LoadOrStore(s.name, mark)
+		return nil
+	}
+	return s.engine.do(ctx, func(b *batch) error {
+		if old, err := b.tx.Mark(s.markName()); err != nil || old != "" {
+			return err
+		}
+		return b.tx.PutMark(s.markName(), mark)
+	}, store.Need{Marks: []string{s.markName()}})
 }
 
 func (s *sink) MessageLimit() int { return s.engine.config.Limits.MessageBytes }

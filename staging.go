@@ -51,6 +51,8 @@ func (a *arrival) stage(ctx context.Context, e *Engine) (receipt Receipt, err er
 	case m.Operation == "" && a.idempotencyKey != "":
 		return receipt, fmt.Errorf("an idempotency key is %w for a start in the caller's transaction, whose id is given out before a repeat could be known; "+
 			"let a unique key of your own row see to that", ErrNotAllowed)
+	case c.current[m.Process] != nil && c.current[m.Process].Microflow:
+		return receipt, fmt.Errorf("to use the caller's transaction is %w for the microflow %s, which is never stored", ErrNotAllowed, m.Process)
 	case a.unfit != nil:
 		return receipt, a.unfit
 	case m.Operation == "":

@@ -6,6 +6,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/segno/segno/correlation"
 	"github.com/segno/segno/expr"
@@ -15,6 +16,8 @@ import (
 
 // Start starts an instance of a process that has no start activity, and returns its id once it is stored.
 // For any other process the error is ErrNotAllowed. A repeat gets the id of the first, even if that has been purged.
+//
+// A microflow is not stored, and has only begun: Wait for it. Its result is kept until 64 MiB of later ones lie unasked for.
 func (e *Engine) Start(ctx context.Context, process string, input any, options ...Option) (id string, err error) {
 	receipt, err := e.submit(ctx, process, "", input, settle(options))
 	return receipt.Instance, err
@@ -30,6 +33,9 @@ func (a *arrival) start(b *batch) error {
 		return a.refuseStart(b)
 	}
 	m := &a.message
+	if d.Microflow {
+		return a.launchOnceCommitted(b, d, m.Fate == Dead)
+	}
 	if identity := a.settings.identity(""); identity != "" {
 		m.ID, m.Identities = a.newID(b), []string{identity}
 	}
@@ -73,12 +79,15 @@ func (c *catalog) startable(process string) (*deployment, error) {
 
 // create makes an instance, which its first Tick runs and stores. It gets a new id if that is 0.
 func (b *batch) create(id int64, d *deployment, input expr.Value, starter *interp.Message) *active {
-	now := b.now()
 	if id == 0 {
-		id = b.instances.next(now)
+		id = b.instances.next(b.now())
 	}
-	a := &active{row: store.Instance{ID: id, Process: d.Name, Version: d.Version, Started: now}}
-	a.anew = func() *interp.Instance { return interp.New(d.Process, formatID(id), now, input, starter) }
+	return b.createAs(id, d, func(now time.Time) *interp.Instance { return interp.New(d.Process, formatID(id), now, input, starter) })
+}
+
+func (b *batch) createAs(id int64, d *deployment, begin func(now time.Time) *interp.Instance) *active {
+	a := &active{row: store.Instance{ID: id, Process: d.Name, Version: d.Version, Started: b.now()}}
+	a.anew = func() *interp.Instance { return begin(a.row.Started) }
 	if a.instance = a.anew(); b.shared != nil {
 		b.shared.Unused(id, 0)
 		b.touchOf(a)

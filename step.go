@@ -26,7 +26,7 @@ func (h *harm) Error() string { return h.reason }
 // step has an instance handle an event, and writes all that follows. Nothing is written until the step has
 // succeeded, so one that panics or grows too large can be thrown away.
 func (b *batch) step(a *active, event interp.Event) error {
-	if a.instance == nil || a.instance.Status().Ended() {
+	if _, recall := event.(interp.Recall); a.instance == nil || a.instance.Status().Ended() && !a.row.Owes && !recall {
 		return nil
 	}
 	b.steps++
@@ -72,12 +72,14 @@ func (b *batch) attempt(a *active, event interp.Event) (effects *interp.Effects,
 // runsNothing is true of the events that must be stored however large the instance is, and cannot add much.
 func runsNothing(in *interp.Instance, event interp.Event) bool {
 	switch event := event.(type) {
-	case interp.Halt:
+	case interp.Halt, interp.Recall:
 		return true
+	case interp.Repair:
+		return false
 	case interp.Command:
 		return event == interp.Terminate || event == interp.Suspend
 	}
-	return in.Status() == interp.Suspended
+	return in.Status() == Suspended || in.Status().Ended()
 }
 
 // encodeState appends what changed until that has doubled the state, and then writes it whole. So what is
@@ -85,7 +87,9 @@ func runsNothing(in *interp.Instance, event interp.Event) bool {
 func encodeState(a *active, limit int) (change store.Change, err error) {
 	whole, appended := a.row.WholeBytes, a.row.AppendedBytes
 	mayBePastLimit := whole+appended > limit && appended > whole/16
-	change.Append = whole > smallState && appended < whole && !mayBePastLimit && !a.instance.Status().Ended()
+	// An instance shrinks as it ends, and again once it owes nothing.
+	shrinks := a.instance.Status().Ended() && (!Status(a.row.Status).Ended() || !a.instance.Owes())
+	change.Append = whole > smallState && appended < whole && !mayBePastLimit && !shrinks
 	if change.Append {
 		change.State, err = a.instance.EncodeChanges(limit)
 	} else {
@@ -94,7 +98,7 @@ func encodeState(a *active, limit int) (change store.Change, err error) {
 	return change, err
 }
 
-// halt takes an instance back to before a step that failed, and suspends it there. An answer is kept for when it resumes.
+// halt takes an instance back to before a step that failed, and suspends it there. What it was given is kept for when it resumes.
 func (b *batch) halt(a *active, event interp.Event, reason string) error {
 	if a.anew != nil {
 		a.instance = a.anew()
@@ -112,8 +116,9 @@ func (b *batch) halt(a *active, event interp.Event, reason string) error {
 	if err := b.step(a, interp.Halt{Reason: reason}); err != nil {
 		return err
 	}
-	if answer, ok := event.(interp.Answer); ok {
-		return b.step(a, answer)
+	switch event.(type) {
+	case interp.Answer, interp.Report, interp.TaskAction, interp.Resend:
+		return b.step(a, event)
 	}
 	return nil
 }
@@ -132,6 +137,10 @@ func (b *batch) write(a *active, effects *interp.Effects, change store.Change) e
 	if err := b.writeKeys(a, effects); err != nil {
 		return err
 	}
+	if err := b.writeRecords(a.row, effects, change.History.Time); err != nil {
+		return err
+	}
+	b.queueErrands(a.row, effects)
 	b.observe(a, change.History, effects.History)
 	for _, reply := range effects.Replies {
 		if err := b.reply(reply); err != nil {
@@ -152,8 +161,31 @@ func (b *batch) write(a *active, effects *interp.Effects, change store.Change) e
 			b.calls.withdraw(row, effects)
 		})
 	}
-	if status := a.instance.Status(); status.Ended() || status == Suspended && a.row.Reason != before.Reason {
+	if status := a.instance.Status(); status.Ended() && a.row.Status != before.Status || status == Suspended && a.row.Reason != before.Reason {
 		b.announce(a)
+	}
+	return nil
+}
+
+// writeRecords writes what a step has for people to find: tasks, milestones and dead sends.
+func (b *batch) writeRecords(row store.Instance, effects *interp.Effects, now time.Time) error {
+	for _, task := range effects.Tasks {
+		if err := b.tx.PutTask(taskRow(row, task)); err != nil {
+			return err
+		}
+	}
+	for _, m := range effects.Milestones {
+		err := b.tx.PutMilestone(store.Milestone{
+			ID: b.milestones.next(now), Instance: row.ID, Process: row.Process, Name: m.Name, Time: now, Data: payload{value: m.Data}.encode(), Terms: termsOf(m.Data),
+		})
+		if err != nil {
+			return err
+		}
+	}
+	for _, send := range effects.Dead {
+		if err := b.burySend(row, send); err != nil {
+			return err
+		}
 	}
 	return nil
 }
@@ -162,7 +194,12 @@ func (b *batch) updateRow(a *active, change *store.Change) {
 	in, row, limits := a.instance, &a.row, b.config.Limits
 	status := in.Status()
 	wake, wakes := in.Wake()
-	row.Status, row.Reason, row.Unreadable = string(status), in.Suspension(), false
+	if !status.Ended() {
+		row.Ended = time.Time{}
+	} else if row.Status != string(status) {
+		row.Ended = change.History.Time
+	}
+	row.Status, row.Reason, row.Unreadable, row.Owes = string(status), in.Suspension(), false, in.Owes()
 	row.Wake, row.WakeOrder, row.Calling = wake.Time, wake.Order, in.Calling()
 	if !wakes {
 		row.Wake, wake = time.Time{}, never
@@ -175,8 +212,7 @@ func (b *batch) updateRow(a *active, change *store.Change) {
 	if row.Entries += change.History.Count; row.Entries > limits.HistoryHead+limits.HistoryTail {
 		change.DropFrom, change.DropTo = limits.HistoryHead, row.Entries-limits.HistoryTail
 	}
-	if a.anew = nil; status.Ended() {
-		row.Ended = change.History.Time
+	if a.anew = nil; status.Ended() && !row.Owes {
 		b.cache.drop(a)
 	} else {
 		b.cache.put(a)
@@ -196,7 +232,10 @@ func (b *batch) announce(a *active) {
 		if !row.Ended.IsZero() {
 			b.config.Meter.Ended(summarize(row))
 		}
-		if a.row.Status == row.Status {
+		if d := b.catalog.versions[row.Version]; d == nil || d.callees != nil {
+			// Its children are in the store.
+			b.endings.wake([]int64{row.ID})
+		} else if a.row.Status == row.Status {
 			b.endings.tell(row.ID, func() *Instance { return describe(a.row, a.instance) })
 		}
 	})

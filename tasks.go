@@ -11,27 +11,24 @@ import (
 
 	"github.com/segno/segno/expr"
 	"github.com/segno/segno/expr/codec"
+	"github.com/segno/segno/interp"
 	"github.com/segno/segno/store"
 )
 
 // Person is somebody who works on tasks. The engine takes the caller's word for who it is.
-type Person struct {
-	Name   string
-	Groups []string
-	// AnyTask makes them a candidate of every task. They can still be excluded.
-	AnyTask bool
-}
+// With AnyTask they are a candidate of every task, and can only be excluded.
+type Person = interp.Person
 
 // TaskStatus is where a task stands.
-type TaskStatus string
+type TaskStatus = interp.TaskStatus
 
 // The statuses of a task. It is expired after its timeout, and withdrawn if its scope or its instance is stopped.
 const (
-	TaskOpen      TaskStatus = "open"
-	TaskClaimed   TaskStatus = "claimed"
-	TaskCompleted TaskStatus = "completed"
-	TaskExpired   TaskStatus = "expired"
-	TaskWithdrawn TaskStatus = "withdrawn"
+	TaskOpen      = interp.TaskOpen
+	TaskClaimed   = interp.TaskClaimed
+	TaskCompleted = interp.TaskCompleted
+	TaskExpired   = interp.TaskExpired
+	TaskWithdrawn = interp.TaskWithdrawn
 )
 
 // Task is work that an instance has given to people.
@@ -76,7 +73,7 @@ func (e *Engine) Tasks(ctx context.Context, f TaskFilter) (tasks []Task, _ error
 		query.Instance = parseID(f.Instance)
 	}
 	if f.For != nil && !f.For.AnyTask {
-		query.Candidates = append(f.For.names(), anybody)
+		query.Candidates = append(slices.Clip(f.For.Groups), f.For.Name, anybody)
 	}
 	err := e.view(ctx, func(r store.Reader) error {
 		for {
@@ -102,32 +99,26 @@ func (e *Engine) Tasks(ctx context.Context, f TaskFilter) (tasks []Task, _ error
 // Task looks a task up by its id, for a person or, if that is nil, for an operator. One that is not for that person is ErrNotFound.
 func (e *Engine) Task(ctx context.Context, id string, viewer *Person) (task Task, err error) {
 	err = e.view(ctx, func(r store.Reader) (err error) {
-		_, task, err = readTask(r, parseTaskID(id), viewer)
+		task, err = readTask(r, parseTaskID(id), viewer)
 		return err
 	})
 	return task, about("task", id, err)
 }
 
-func readTask(r store.Reader, id store.TaskID, viewer *Person) (store.Task, Task, error) {
+func readTask(r store.Reader, id store.TaskID, viewer *Person) (Task, error) {
 	row, err := r.Task(id.Instance, id.Number)
 	if err != nil {
-		return row, Task{}, err
+		return Task{}, err
 	}
 	task, err := describeTask(row)
 	if err == nil && !task.showTo(viewer) {
-		return store.Task{}, Task{}, ErrNotFound
+		return Task{}, ErrNotFound
 	}
-	return row, task, err
+	return task, err
 }
 
 // anybody is the one candidate in the store of a task that has none. Nobody has that name, so it says nothing else.
 const anybody = ""
-
-func (p *Person) names() []string { return append(slices.Clip(p.Groups), p.Name) }
-
-func (p *Person) isAmong(names []string) bool {
-	return slices.ContainsFunc(p.names(), func(name string) bool { return slices.Contains(names, name) })
-}
 
 // showTo reports whether a task is for a person, and removes what they may not see. All are for an operator.
 func (t *Task) showTo(p *Person) bool {
@@ -137,7 +128,7 @@ func (t *Task) showTo(p *Person) bool {
 	if t.Assignee != p.Name {
 		t.Result = Value{}
 	}
-	return p.Name != "" && (p.AnyTask || len(t.Candidates) == 0 || p.isAmong(t.Candidates)) && !p.isAmong(t.Excluded)
+	return p.Name != "" && interp.Task{Candidates: t.Candidates, Exclude: t.Excluded}.Admits(*p)
 }
 
 // taskData is the stored form of what the store does not find tasks by.
@@ -159,22 +150,25 @@ func (d *taskData) code(c *codec.Coder) {
 	c.End()
 }
 
-// encode cannot fail, as its values have been measured with the step that made them.
-func (d *taskData) encode() []byte {
+// taskRow cannot fail, as the task's values have been measured with the step that made them.
+func taskRow(in store.Instance, t interp.Task) store.Task {
+	row := store.Task{
+		Instance: in.ID, Number: t.Number, Process: in.Process, Name: t.Name, Status: string(t.Status),
+		Candidates: slices.Clone(t.Candidates), Assignee: t.Assignee, Created: t.Created, Closed: t.Closed,
+	}
+	if len(row.Candidates) == 0 {
+		row.Candidates = []string{anybody}
+	}
 	c := codec.Writer(math.MaxInt)
-	d.code(c)
-	data, _ := c.Bytes()
-	return data
-}
-
-func decodeTask(row store.Task) (d taskData, _ error) {
-	c := codec.Reader(row.Data)
-	d.code(c)
-	return d, c.Err()
+	(&taskData{in.Version, t.Activity.ID, t.Exclude, t.Data, t.Result, t.Due}).code(c)
+	row.Data, _ = c.Bytes()
+	return row
 }
 
 func describeTask(row store.Task) (Task, error) {
-	d, err := decodeTask(row)
+	var d taskData
+	c := codec.Reader(row.Data)
+	d.code(c)
 	task := Task{
 		ID: fmt.Sprintf("%d-%d", row.Instance, row.Number), Instance: formatID(row.Instance), Process: row.Process, Name: row.Name,
 		Status: TaskStatus(row.Status), Excluded: d.excluded, Assignee: row.Assignee, Input: Value{d.input}, Result: Value{d.result},
@@ -183,7 +177,7 @@ func describeTask(row store.Task) (Task, error) {
 	if !slices.Equal(row.Candidates, []string{anybody}) {
 		task.Candidates = slices.Clone(row.Candidates)
 	}
-	return task, err
+	return task, c.Err()
 }
 
 // parseTaskID returns an id that nothing has, and that comes before all, for what is not one.

@@ -17,24 +17,12 @@ import (
 // Like Release and Complete, it returns ErrNotFound if the task is not for that person, and ErrNotAllowed if it
 // is closed or another has claimed it.
 func (e *Engine) Claim(ctx context.Context, id string, by Person) (Task, error) {
-	return e.workOn(ctx, id, "claim", &by, func(b *batch, a *active, row store.Task) error {
-		if row.Assignee == by.Name {
-			return nil
-		}
-		row.Status, row.Assignee = string(TaskClaimed), by.Name
-		return b.tx.PutTask(row)
-	})
+	return e.workOn(ctx, id, interp.Claim, &by, nil)
 }
 
 // Release gives a claimed task back to its candidates. by is the person who has it, or nil for an operator, who may release anybody's.
 func (e *Engine) Release(ctx context.Context, id string, by *Person) (Task, error) {
-	return e.workOn(ctx, id, "release", by, func(b *batch, a *active, row store.Task) error {
-		if row.Assignee == "" {
-			return nil
-		}
-		row.Status, row.Assignee = string(TaskOpen), ""
-		return b.tx.PutTask(row)
-	})
+	return e.workOn(ctx, id, interp.Release, by, nil)
 }
 
 // Complete ends a task, claimed or not, and gives its instance {by, data}. If the data does not fit the task's
@@ -44,19 +32,14 @@ func (e *Engine) Complete(ctx context.Context, id string, by Person, data any) (
 	if err != nil {
 		return Task{}, err
 	}
-	if err := task.allows("complete", &by); err != nil {
+	if err := task.allows(interp.Complete, &by); err != nil {
 		return Task{}, about("task", id, err)
 	}
 	result, err := e.admitResult(ctx, task, data)
 	if err != nil {
 		return Task{}, err
 	}
-	return e.workOn(ctx, id, "complete", &by, func(b *batch, a *active, row store.Task) error {
-		stored, _ := decodeTask(row)
-		stored.result = result
-		row.Status, row.Assignee, row.Closed, row.Data = string(TaskCompleted), by.Name, b.now(), stored.encode()
-		return b.tx.PutTask(row)
-	})
+	return e.workOn(ctx, id, interp.Complete, &by, result)
 }
 
 func (e *Engine) admitResult(ctx context.Context, task Task, data any) (expr.Value, error) {
@@ -81,7 +64,7 @@ func (e *Engine) admitResult(ctx context.Context, task Task, data any) (expr.Val
 	return result, nil
 }
 
-func (t Task) allows(verb string, by *Person) error {
+func (t Task) allows(verb interp.TaskVerb, by *Person) error {
 	switch {
 	case !t.Closed.IsZero():
 		return fmt.Errorf("to %s it is %w: it is %s", verb, ErrNotAllowed, t.Status)
@@ -92,32 +75,31 @@ func (t Task) allows(verb string, by *Person) error {
 }
 
 // workOn does something to a task that a person, or an operator if that is nil, may work on, and returns it as it then is.
-func (e *Engine) workOn(ctx context.Context, id, verb string, by *Person, work func(*batch, *active, store.Task) error) (task Task, _ error) {
+func (e *Engine) workOn(ctx context.Context, id string, verb interp.TaskVerb, by *Person, data expr.Value) (task Task, _ error) {
 	var refusal error
 	taskID := parseTaskID(id)
+	action := interp.TaskAction{Task: taskID.Number, Verb: verb, By: *cmp.Or(by, &Person{}), Data: data}
 	err := e.do(ctx, func(b *batch) error {
 		a, err := b.load(taskID.Instance)
 		if err == nil {
 			// A timeout or an escalation that is due comes first.
 			err = b.fireTimers(a, b.now())
 		}
-		var row store.Task
 		if err == nil {
-			row, task, err = readTask(b.tx, taskID, by)
+			task, err = readTask(b.tx, taskID, by)
 		}
 		if refusal = cmp.Or(err, task.allows(verb, by)); errors.Is(err, ErrNotFound) {
 			return nil
-		} else if refusal != nil {
+		} else if refusal != nil || verb == interp.Claim && task.Status == TaskClaimed || verb == interp.Release && task.Status == TaskOpen {
 			return err
 		}
-		if a.instance == nil {
-			refusal = fmt.Errorf("to %s it is %w, as its instance is suspended: %s", verb, ErrNotAllowed, a.row.Reason)
+		if refusal = b.checkTask(a, action); refusal != nil {
 			return nil
 		}
-		if err := work(b, a, row); err != nil {
+		if err := b.step(a, action); err != nil {
 			return err
 		}
-		_, task, err = readTask(b.tx, taskID, nil)
+		task, err = readTask(b.tx, taskID, nil)
 		return err
 	}, store.Need{Instances: []int64{taskID.Instance}})
 	if err = cmp.Or(err, about("task", id, refusal)); err != nil {
@@ -126,9 +108,33 @@ func (e *Engine) workOn(ctx context.Context, id, verb string, by *Person, work f
 	return task, nil
 }
 
-// fireTimers fires those of an instance's timers that were due before a time, or as many as a batch has room for.
-func (b *batch) fireTimers(a *active, before time.Time) error {
-	for ticks := batchSize; ticks > 0 && !a.row.Wake.IsZero() && a.row.Wake.Before(before); ticks-- {
+func (b *batch) checkTask(a *active, action interp.TaskAction) error {
+	if a.instance == nil {
+		return fmt.Errorf("to %s it is %w, as its instance is suspended: %s", action.Verb, ErrNotAllowed, a.row.Reason)
+	}
+	switch err := a.instance.CheckTask(action, b.now()); {
+	case errors.Is(err, interp.ErrInvalidData):
+		return expr.Faultf(expr.InvalidMessage, "%v", err)
+	case err != nil:
+		return fmt.Errorf("to %s it is %w: %w", action.Verb, ErrNotAllowed, err)
+	}
+	return nil
+}
+
+// withdrawTasks closes the tasks of an instance that ends without its state.
+func (b *batch) withdrawTasks(instance int64) error {
+	rows, err := b.tx.Tasks(store.TaskQuery{Instance: instance, Open: true})
+	for i := 0; i < len(rows) && err == nil; i++ {
+		row := rows[i]
+		row.Status, row.Closed = string(TaskWithdrawn), b.now()
+		err = b.tx.PutTask(row)
+	}
+	return err
+}
+
+// fireTimers fires those of an instance's timers that are due by a time, or as many as a batch has room for.
+func (b *batch) fireTimers(a *active, by time.Time) error {
+	for ticks := batchSize; ticks > 0 && !a.row.Wake.IsZero() && !a.row.Wake.After(by); ticks-- {
 		if err := b.step(a, interp.Tick{}); err != nil {
 			return err
 		}

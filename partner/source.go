@@ -21,7 +21,7 @@ type Sink interface {
 	// told so. An *expr.Fault means that it is refused, and would be again. Any other error means to try later.
 	// The context's trace context is passed on.
 	Deliver(ctx context.Context, d Delivery) (Receipt, error)
-	// Mark returns that of the last delivery that had one, or "". SetMark sets it with no delivery.
+	// Mark returns that of the last delivery that had one and was no repeat, or "". SetMark sets it with no delivery, unless there is one.
 	Mark(ctx context.Context) (string, error)
 	SetMark(ctx context.Context, mark string) error
 	// MessageLimit is the size in bytes past which a message is refused.

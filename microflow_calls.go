@@ -1,0 +1,121 @@
+package segno
+
+import (
+	"cmp"
+	"encoding/hex"
+	"strconv"
+
+	"github.com/segno/segno/correlation"
+	"github.com/segno/segno/expr"
+	"github.com/segno/segno/interp"
+)
+
+// bindCallees gives the calls that a version makes to microflows a lane, by which they are found again after a restart.
+func (b *binder) bindCallees(d *deployment) {
+	for _, process := range d.callees {
+		d.targets[operationOf{interp.Microflow, process}] = target{lane: laneKey{partner: interp.Microflow}, limit: handoversAtOnce}
+	}
+}
+
+// startMicroflow makes a call by running a microflow, whose end is its answer.
+func (s *switchboard) startMicroflow(o *outgoing) {
+	c := s.engine.catalog.Load()
+	if callee := c.calleeFor(o.start.Process); !callee.Microflow {
+		o.outcome = o.failure(expr.Faultf(expr.Unavailable, "%s", cmp.Or(callee.Refusal, "the process "+o.start.Process+" is no longer a microflow")))
+		s.expect(o, s.engine.now())
+		return
+	}
+	f := s.engine.calledMicroflow(c.callee(o.start.Process), *o.start, o.trace)
+	if f.keys.seed = o.start.ID; o.asker != nil {
+		f.keys.seed = o.asker.keys.next(interp.Microflow, o.start.Process, o.start.Input)
+	}
+	overdue := false
+	f.finish = func(result payload) {
+		// The call may have timed out, or have become another node's.
+		if o.callee == nil || o.asker == nil && s.open[o.id] != o {
+			return
+		}
+		if overdue && result.fault != nil {
+			result.fault = expr.Faultf(expr.Timeout, "the call of %s took longer than its timeout", o.start.Process)
+		}
+		o.callee, o.outcome = nil, interp.Answer{Call: o.id.order, Value: result.value, Fault: result.fault}
+		s.expect(o, s.engine.now())
+	}
+	f.deadline, f.timeOut = f.row.Started.Add(o.call.Timeout), func() {
+		if overdue = true; o.start.Caller.Child {
+			s.stopCallee(o, interp.Cancel)
+		} else {
+			f.finish(payload{fault: &Fault{}})
+		}
+	}
+	o.callee = f
+	s.runner.launch(f)
+}
+
+// stopCallee gives a command to the microflow that a call runs, if that is a child.
+func (s *switchboard) stopCallee(o *outgoing, command interp.Command) {
+	if o.callee != nil && o.start.Caller.Child {
+		s.runner.stepMicroflow(o.callee, command)
+	}
+}
+
+// placeFor starts a microflow's calls, or puts them in line.
+func (s *switchboard) placeFor(f *microflow, calls []interp.Call) {
+	for _, c := range calls {
+		o := s.outgoingOf(f.version, f.row, c)
+		if f.calls == nil {
+			f.calls = map[int]*outgoing{}
+		}
+		if o.asker, f.calls[c.Order] = f, o; c.Start != nil {
+			// It takes no place in a lane, or callers could fill that while they wait for their callees.
+			s.startMicroflow(o)
+			continue
+		}
+		o.call.Key, o.waiting = f.keys.of(c), true
+		o.lane.line = append(o.lane.line, o)
+		s.advance(o.lane)
+	}
+}
+
+// withdrawFor is withdraw for a microflow.
+func (s *switchboard) withdrawFor(f *microflow, effects *interp.Effects) {
+	for _, order := range effects.Abandoned {
+		s.abandon(f.calls[order], Status(f.row.Status))
+	}
+	for _, order := range effects.Unwanted {
+		s.dispense(f.calls[order])
+	}
+}
+
+// repeatableKeys makes the idempotency keys of a microflow that may be run again from its start. Its branches may
+// then take other turns, so a key comes from what the call sends, and not from when it is made.
+type repeatableKeys struct {
+	// seed is the same for each of those runs, or empty if there is only one.
+	seed string
+	// given has the keys by the interpreter's own, and made counts the calls that are alike.
+	given map[string]string
+	made  map[string]int
+}
+
+func (k *repeatableKeys) of(c interp.Call) string {
+	if k.seed == "" {
+		return c.Key
+	}
+	if k.given[c.Key] == "" {
+		key := k.next(c.Partner, c.Operation, []any{c.Message, c.At})
+		k.given[c.Key] = key
+	}
+	return k.given[c.Key]
+}
+
+func (k *repeatableKeys) next(partner, operation string, message expr.Value) string {
+	if k.seed == "" {
+		return ""
+	}
+	if k.made == nil {
+		k.given, k.made = map[string]string{}, map[string]int{}
+	}
+	call := identityOf("call", string(correlation.NewKey(k.seed, partner, operation))+" "+string(expr.JSON(message)))
+	k.made[call]++
+	return hex.EncodeToString([]byte(identityOf(strconv.Itoa(k.made[call]), call)[:16]))
+}
