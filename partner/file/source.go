@@ -143,6 +143,10 @@ func (r *reader) issueAll(root *os.Root, files []*sighting) ([]*taking, error) {
 	}
 	var issued []*taking
 	for _, file := range files {
+		// Another node may have taken it since it was seen, and a ticket would then be left lying.
+		if _, err := root.Lstat(file.Name()); errors.Is(err, fs.ErrNotExist) {
+			continue
+		}
 		ticket, err := issue(root, file.Name())
 		if t := (&taking{ticket: ticket, sighting: file}); err != nil {
 			r.postpone(t, err)
@@ -254,5 +258,8 @@ func (r *reader) postpone(t *taking, err error) {
 	if t.due = time.Now().Add(retryFileAfter); t.due.Before(r.sweepAt) {
 		r.sweepAt = t.due
 	}
-	r.log.Error("a file cannot be taken, and will be tried again", "file", t.name, "error", cause(err))
+	// Another node is most likely at work on the earlier file. If it is stuck, the sweep says why.
+	if !errors.Is(err, errClaimed) {
+		r.log.Error("a file cannot be taken, and will be tried again", "file", t.name, "error", cause(err))
+	}
 }

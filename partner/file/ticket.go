@@ -43,7 +43,9 @@ func issue(root *os.Root, name string) (ticket, error) {
 		if _, err := root.Lstat(t.claimed()); !errors.Is(err, fs.ErrNotExist) {
 			return t, cmp.Or(err, errClaimed)
 		}
-		return t, nil
+		// If another node has spent it since it was found, that is why it has no file.
+		_, err := root.Lstat(t.open())
+		return t, err
 	}
 	t.id = time.Now().UTC().Format("20060102T150405Z-") + rand.Text()[:13]
 	draft := filepath.Join(draftTickets, t.id)
@@ -79,7 +81,15 @@ func (t ticket) claim(root *os.Root, seen fs.FileInfo) error {
 	if info, err := root.Lstat(t.name); err != nil || !unchanged(seen, info) {
 		return cmp.Or(err, errChanged)
 	}
-	if err := moveIfFree(root, t.name, t.claimed()); err != nil {
+	// Never by a link, which a crash could leave in both places.
+	err := renameNew(root, t.name, t.claimed())
+	if errors.Is(err, errors.ErrUnsupported) {
+		err = moveIfFree(root, t.name, t.claimed())
+	}
+	if errors.Is(err, fs.ErrExist) {
+		return errClaimed
+	}
+	if err != nil {
 		return err
 	}
 	if info, err := root.Lstat(t.claimed()); err != nil || !unchanged(seen, info) {

@@ -1,5 +1,8 @@
 // Package schedule is the source that delivers the ticks of a cron schedule. The sink's mark is the time up to
 // which they have been delivered, so no restart and no change of the clock brings one twice.
+//
+// A tick's key is the mark that it follows. So of nodes that race from one mark, whatever their clocks say is
+// due, one is heard; the others find its mark, and go on from there.
 package schedule
 
 import (
@@ -29,18 +32,18 @@ func New(schedule *cron.Schedule, now func() time.Time) partner.Source { return 
 
 func (s *source) Run(ctx context.Context, sink partner.Sink, log *slog.Logger) {
 	began := s.now()
-	var last time.Time
-	if !persist(ctx, log, "cannot tell where the schedule left off", func() (err error) {
-		last, err = resume(ctx, sink, began)
-		return err
-	}) {
-		return
-	}
-	if last.After(began) {
-		log.Warn("the clock is behind the schedule's last tick; none is repeated", "last", markOf(last), "next", markOf(s.schedule.Next(last)))
-	}
-	for ctx.Err() == nil {
+	for first := true; ctx.Err() == nil; first = false {
+		var last time.Time
+		if !persist(ctx, log, "cannot tell where the schedule left off", func() (err error) {
+			last, err = resume(ctx, sink, began)
+			return err
+		}) {
+			return
+		}
 		now := s.now()
+		if first && last.After(now) {
+			log.Warn("the clock is behind the schedule's last tick; none is repeated", "last", markOf(last), "next", markOf(s.schedule.Next(last)))
+		}
 		tick, missed := s.schedule.Due(last, now)
 		if tick.IsZero() {
 			sleep(ctx, min(s.schedule.Next(last).Sub(now), longestNap))
@@ -49,18 +52,17 @@ func (s *source) Run(ctx context.Context, sink partner.Sink, log *slog.Logger) {
 		if missed > 0 {
 			log.Warn("ticks were missed; one message stands for them all", "time", markOf(tick), "missed", missed)
 		}
-		// A delivery that failed may yet be committed, so it is repeated as it was, whatever has come due since.
-		persist(ctx, log, "cannot deliver a tick", func() error { return deliver(ctx, sink, tick, missed) })
-		last = tick
+		persist(ctx, log, "cannot deliver a tick", func() error { return deliver(ctx, sink, last, tick, missed) })
 	}
 }
 
-// resume returns the time after which ticks are owed. For a new schedule that is when it began.
+// resume returns the time after which ticks are owed. For a new schedule that is when it began, on the first node to say so.
 func resume(ctx context.Context, sink partner.Sink, began time.Time) (time.Time, error) {
 	mark, err := sink.Mark(ctx)
 	if err == nil && mark == "" {
-		mark = markOf(began)
-		err = sink.SetMark(ctx, mark)
+		if err = sink.SetMark(ctx, markOf(began)); err == nil {
+			mark, err = sink.Mark(ctx)
+		}
 	}
 	if err != nil {
 		return time.Time{}, err
@@ -68,12 +70,12 @@ func resume(ctx context.Context, sink partner.Sink, began time.Time) (time.Time,
 	return time.Parse(time.RFC3339, mark)
 }
 
-func deliver(ctx context.Context, sink partner.Sink, tick time.Time, missed int) error {
+func deliver(ctx context.Context, sink partner.Sink, last, tick time.Time, missed int) error {
 	body, err := expr.FromGo(map[string]any{"time": tick, "missed": missed})
 	if err != nil {
 		return err
 	}
-	_, err = sink.Deliver(ctx, partner.Delivery{Body: body, Key: markOf(tick), Mark: markOf(tick), KeepRefused: true})
+	_, err = sink.Deliver(ctx, partner.Delivery{Body: body, Key: "after " + markOf(last), Mark: markOf(tick), KeepRefused: true})
 	return err
 }
 

@@ -1,6 +1,7 @@
 package schedule_test
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -58,8 +59,9 @@ func (m *machine) commit(d partner.Delivery) error {
 	return m.store(func() error {
 		if body := d.Body.(map[string]any); !m.keys[d.Key] {
 			m.ticks = append(m.ticks, fmt.Sprintf("%s+%d", body["time"].(time.Time).Format("15:04"), body["missed"]))
+			m.keys[d.Key], m.mark = true, d.Mark
 		}
-		if m.keys[d.Key], m.mark = true, d.Mark; m.inDoubt {
+		if m.inDoubt {
 			return errStore
 		}
 		return nil
@@ -72,19 +74,49 @@ func (m *machine) Mark(context.Context) (mark string, err error) {
 }
 
 func (m *machine) SetMark(_ context.Context, mark string) error {
-	return m.store(func() error { m.mark = mark; return nil })
+	return m.store(func() error { m.mark = cmp.Or(m.mark, mark); return nil })
 }
 
 func (m *machine) MessageLimit() int { return 1 << 20 }
 
-func (m *machine) start(text string) (stop func()) {
+// slowNode is a sink whose writes reach the store only after a while.
+type slowNode struct {
+	*machine
+	delay time.Duration
+}
+
+func (n slowNode) Deliver(ctx context.Context, d partner.Delivery) (partner.Receipt, error) {
+	if err := n.dawdle(ctx); err != nil {
+		return partner.Receipt{}, err
+	}
+	return n.machine.Deliver(ctx, d)
+}
+
+func (n slowNode) SetMark(ctx context.Context, mark string) error {
+	if err := n.dawdle(ctx); err != nil {
+		return err
+	}
+	return n.machine.SetMark(ctx, mark)
+}
+
+func (n slowNode) dawdle(ctx context.Context) error {
+	select {
+	case <-time.After(n.delay):
+	case <-ctx.Done():
+	}
+	return ctx.Err()
+}
+
+func (m *machine) start(text string) (stop func()) { return m.startOn(m, text) }
+
+func (m *machine) startOn(sink partner.Sink, text string) (stop func()) {
 	s, err := cron.Parse(text, time.UTC)
 	if err != nil {
 		m.Fatal(err)
 	}
 	ctx, cancel := context.WithCancel(m.Context())
 	var running sync.WaitGroup
-	running.Go(func() { schedule.New(s, m.now).Run(ctx, m, slog.New(slog.DiscardHandler)) })
+	running.Go(func() { schedule.New(s, m.now).Run(ctx, sink, slog.New(slog.DiscardHandler)) })
 	synctest.Wait()
 	// Keys are not kept for ever, so only the mark may be relied on.
 	return func() { cancel(); running.Wait(); clear(m.keys) }
@@ -157,5 +189,33 @@ func TestAFailingStoreLosesAndRepeatsNothing(t *testing.T) {
 		m.after(3*time.Hour, "01:00+0")
 		m.set(func() { m.inDoubt = false })
 		m.after(10*time.Second, "04:00+2")
+	})
+}
+
+func TestNodesThatRaceAfterDowntimeCountEachTickOnce(t *testing.T) {
+	for delay, want := range map[time.Duration]string{
+		// The first node is heard, and the second then owes the one tick since.
+		70 * time.Minute: "05:00+4 06:00+0",
+		// The second is heard, and its message stands for the first's tick too.
+		100 * time.Minute: "06:00+5",
+	} {
+		play(t, func(m *machine) {
+			m.start("@hourly")()
+			m.after(5*time.Hour, "")
+			defer m.startOn(slowNode{m, delay}, "@hourly")()
+			m.after(time.Hour, "")
+			defer m.startOn(slowNode{m, 20 * time.Minute}, "@hourly")()
+			m.after(50*time.Minute, want)
+			m.after(100*time.Minute, "07:00+0 08:00+0")
+		})
+	}
+}
+
+func TestNodesAgreeOnWhenAnIntervalBegan(t *testing.T) {
+	play(t, func(m *machine) {
+		m.startOn(slowNode{m, 90 * time.Minute}, "@every 1h")
+		m.after(7*time.Minute, "")
+		m.start("@every 1h")
+		m.after(4*time.Hour, "01:07+0 02:07+0 03:07+0 04:07+0")
 	})
 }
