@@ -56,7 +56,7 @@ func (s *Store) format(ctx context.Context, tx pgx.Tx) (format int, err error) {
 		return 0, fmt.Errorf("the schema has tables of another program; name a new or empty one, as in ?schema=%s_workflows", defaultSchema)
 	case !exists:
 		if _, err := tx.Exec(ctx, "create schema "+pgx.Identifier{s.schema}.Sanitize()); err != nil {
-			return 0, fmt.Errorf("cannot create the schema: %w", err)
+			return 0, fmt.Errorf("cannot create the schema; grant the role CREATE on the database, or create an empty schema that it owns: %w", err)
 		}
 	}
 	if !ours {
