@@ -92,6 +92,10 @@ func (f *frame) anonymize(id int) {
 	}
 	if f.call != nil {
 		f.call.key, f.call.order = 0, 0
+		if f.phase == pausing {
+			// Once the pause has been chosen, the last attempt's outcome decides only the key.
+			f.call.answer, f.call.fault, f.call.retryAfter = nil, nil, 0
+		}
 	}
 	if f.task != nil {
 		f.task.created = time.Time{}

@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/segno/segno"
 	"github.com/segno/segno/dsl/source"
@@ -16,6 +17,9 @@ import (
 type condition struct {
 	pos     source.Pos
 	program *expr.Program
+	// counted has what it gives succeeded, and countsAny is true if some of that is computed.
+	counted   []string
+	countsAny bool
 }
 
 var (
@@ -47,17 +51,21 @@ func (r *reader) conditions(n *source.Node) []condition {
 func (r *reader) condition(n *source.Node) condition {
 	context := r.context
 	context.Declared = func(name string) bool { return slices.Contains(endingNames, name) }
-	context.Functions = map[string]func(expr.Env, []expr.Value) (expr.Value, error){"succeeded": succeededAmong(r.invoked)}
-	context.Language = languageOf(n.Text, context)
+	var counted []string
 	for _, at := range succeededLiteral.FindAllStringSubmatchIndex(n.Text, -1) {
-		r.checkInvoked(r.PosIn(n, at[2]), n.Text[at[2]:at[3]])
+		counted = append(counted, n.Text[at[2]:at[3]])
+		r.checkStoodIn(r.PosIn(n, at[2]), n.Text[at[2]:at[3]])
 	}
+	// The call that is missing may be the very mistake, so a name that is written out need not be invoked.
+	known := slices.Sorted(slices.Values(slices.Concat(r.invoked, counted)))
+	context.Functions = map[string]func(expr.Env, []expr.Value) (expr.Value, error){"succeeded": succeededAmong(known)}
+	context.Language = languageOf(n.Text, context)
 	for _, at := range statusLiteral.FindAllStringSubmatchIndex(n.Text, -1) {
 		if status := n.Text[at[2]:at[3]]; !slices.Contains(statuses, segno.Status(status)) {
 			r.unknown(r.PosIn(n, at[2]), "unknown status", status, texts(statuses))
 		}
 	}
-	return condition{pos: n.Pos, program: r.Program(n, &context, endingNames)}
+	return condition{pos: n.Pos, program: r.Program(n, &context, endingNames), counted: counted, countsAny: strings.Count(n.Text, "succeeded") > len(counted)}
 }
 
 // languageOf returns the process's language if the condition compiles in it, and else expr. One that
@@ -97,14 +105,25 @@ func succeededAmong(invoked []string) func(expr.Env, []expr.Value) (expr.Value, 
 	}
 }
 
-// check returns nil if the condition holds for the instance whose last entry this is.
-func (c condition) check(last segno.Entry, successes map[string]int) *Failure {
+// Ending is how an instance has ended.
+type Ending struct {
+	Instance string
+	Time     time.Time
+	Status   segno.Status
+	Output   expr.Value
+	Fault    *expr.Fault
+	// Successes is by PARTNER.OP.
+	Successes map[string]int
+}
+
+// check returns nil if the condition holds.
+func (c condition) check(last Ending) *Failure {
 	var fault expr.Value
 	if last.Fault != nil {
 		fault = last.Fault.Name
 	}
-	values := map[string]expr.Value{"status": last.Text, "output": last.Value.Raw(), "fault": fault}
-	e := &ending{Variables: expr.Variables{Values: values, Time: last.Time}, successes: successes, asked: map[string]int{}}
+	values := map[string]expr.Value{"status": string(last.Status), "output": last.Output, "fault": fault}
+	e := &ending{Variables: expr.Variables{Values: values, Time: last.Time}, successes: last.Successes, asked: map[string]int{}}
 	holds, err := c.program.Test(e)
 	if holds && err == nil {
 		return nil

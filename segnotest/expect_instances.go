@@ -17,6 +17,7 @@ func (e *expectation) take(p *player) error {
 	p.checkMessages(e.calls, callKind, p.calls)
 	p.checkMessages(e.replies, replyKind, p.replies)
 	p.checkFacts(e.decisions, "decision", p.decisions)
+	p.checkFacts(e.uncaught, "uncaught fault", p.uncaught.faults)
 	return errors.Join(err, p.checkUnconsumed(e.unconsumed), p.checkTasks(e.tasks), p.checkMilestones(e.milestones), p.verdict())
 }
 

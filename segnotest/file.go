@@ -23,17 +23,23 @@ type File struct {
 	Process  *segno.Process
 	Decision *segno.Decision
 	Tests    []*Test
+	// Source is the file as it is written, and Loader what read it.
+	Source *source.Node
+	Loader Loader
 
-	zone         *time.Location
-	always       []condition
-	limits       limits
-	engineLimits segno.Limits
+	zone   *time.Location
+	always []condition
+	limits limits
 }
 
 // Test is one test of a file.
 type Test struct {
 	Name string
 	Pos  source.Pos
+	// Source is the test as it is written.
+	Source *source.Node
+	// Unexplored is true if it says explore: false.
+	Unexplored bool
 
 	now, input *value
 	// partners is by PARTNER.OP.
@@ -57,6 +63,8 @@ type value struct {
 type script struct {
 	pos     source.Pos
 	answers []dsl.Answer
+	// written is one answer, or the list of them.
+	written *source.Node
 }
 
 // step is something that a test does. An error fails the test at that step.

@@ -28,18 +28,22 @@ func Load(file string) (*File, error) { return Loader{}.Load(file) }
 // Load reads and checks a test file and its process. The error is source.Errors, with every mistake in
 // both, unless the test file cannot be read.
 func (l Loader) Load(file string) (*File, error) {
-	files := segno.Loader{Limits: l.Files}
-	data, err := files.ReadFile(file)
+	data, err := segno.Loader{Limits: l.Files}.ReadFile(file)
 	if err != nil {
 		return nil, err
 	}
-	r := &reader{File: source.Read(file, data, l.Files), files: files}
+	return l.Parse(file, data)
+}
+
+// Parse is Load for a test file whose content is at hand. The paths in it start from the folder of its name.
+func (l Loader) Parse(file string, data []byte) (*File, error) {
+	r := &reader{File: source.Read(file, data, l.Files), files: segno.Loader{Limits: l.Files}}
 	f := r.file()
 	own, _ := errors.AsType[source.Errors](r.Err())
 	if mistakes := slices.Concat(r.processErrors, own); len(mistakes) > 0 {
 		return nil, mistakes
 	}
-	f.engineLimits = l.Engine
+	f.Source, f.Loader = r.Root, l
 	return f, nil
 }
 
@@ -97,7 +101,7 @@ func (r *reader) file() *File {
 	for i, n := range r.list(tests, "tests") {
 		if ofTable {
 			f.Tests = append(f.Tests, r.tableTest(n, i+1))
-		} else if r.Fields(n, "a test", "name", "description", "now", "input", "partners", "people", "steps", "expect", "always") {
+		} else if r.Fields(n, "a test", "name", "description", "now", "input", "partners", "people", "steps", "expect", "always", "explore") {
 			f.Tests = append(f.Tests, r.test(n, i+1, people))
 		}
 	}
@@ -164,7 +168,7 @@ func (r *reader) compile(f *source.File, root *source.Node) {
 
 // testHead reads what the tests of processes and of tables have in common.
 func (r *reader) testHead(n *source.Node, number int) *Test {
-	t := &Test{Name: fmt.Sprint("test ", number), Pos: n.Pos, now: r.value(n.Get("now")), input: r.value(n.Get("input"))}
+	t := &Test{Name: fmt.Sprint("test ", number), Pos: n.Pos, Source: n, now: r.value(n.Get("now")), input: r.value(n.Get("input"))}
 	if name := n.Get("name"); name != nil {
 		t.Name = r.word(name, "the name of a test")
 	}
@@ -181,6 +185,9 @@ func (r *reader) test(n *source.Node, number int, people map[string][]string) *T
 	if t.input != nil && r.process != nil && r.process.StartsByMessage {
 		r.Errorf(t.input.pos, "the process %s is started by a message, so a test cannot give it input", r.process.Name).
 			Suggestion = "send the message in a step: {send: OPERATION, with: VALUE}"
+	}
+	if explore := n.Get("explore"); explore != nil {
+		t.Unexplored = oneOf(r, explore, "value of explore", []string{"true", "false"}) == "false"
 	}
 	checks := mentions(n, "expect") || mentions(n, "always") || mentions(r.Root, "always")
 	for _, item := range r.list(n.Get("steps"), "steps") {

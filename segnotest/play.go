@@ -54,9 +54,8 @@ func (f *File) play(ctx context.Context, t *Test, r *restarts) *Result {
 	p.ctx, p.stop = context.WithCancelCause(ctx)
 	defer p.stop(nil)
 	p.meter = meter{Store: memory.New(), limits: f.limits, stop: p.stop}
-	p.setClock(defaultNow)
 
-	err := p.play(t, f.engineLimits)
+	err := p.play(t, f.Loader.Engine)
 	if cause := context.Cause(p.ctx); cause != nil {
 		err = cause
 	}
@@ -79,13 +78,20 @@ func (f *File) play(ctx context.Context, t *Test, r *restarts) *Result {
 	return result
 }
 
-func (p *player) play(t *Test, engineLimits segno.Limits) error {
-	if t.now != nil {
-		now, err := asTime(p.compute(t.now), p.zone)
-		if err := p.refuse(t.now, err); err != nil {
-			return err
-		}
+func (p *player) startClock(t *Test) error {
+	if p.setClock(defaultNow); t.now == nil {
+		return nil
+	}
+	now, err := asTime(p.compute(t.now), p.zone)
+	if err == nil {
 		p.setClock(now)
+	}
+	return p.refuse(t.now, err)
+}
+
+func (p *player) play(t *Test, engineLimits segno.Limits) error {
+	if err := p.startClock(t); err != nil {
+		return err
 	}
 	if p.trail.start = p.now(); p.process == nil {
 		return t.steps[0].take(p)

@@ -13,7 +13,7 @@ var (
 	}
 	unconsumedFates = []segno.Fate{segno.Held, segno.Dead, segno.Refused, segno.Ignored}
 	instanceKeys    = []string{"status", "output", "fault", "elapsed"}
-	expectKeys      = slices.Concat(instanceKeys, []string{"instances", "calls", "replies", "unconsumed", "tasks", "milestones", "decisions"})
+	expectKeys      = slices.Concat(instanceKeys, []string{"instances", "calls", "replies", "unconsumed", "tasks", "milestones", "decisions", "uncaught"})
 )
 
 // expectation is an expect. In it and its parts, what is nil or "" was omitted and is not checked.
@@ -23,6 +23,7 @@ type expectation struct {
 	instances                    *listPattern[*instancePattern]
 	calls, replies, unconsumed   *listPattern[*messagePattern]
 	tasks, milestones, decisions *listPattern[*factPattern]
+	uncaught                     *listPattern[*factPattern]
 }
 
 func (*expectation) checks() bool { return true }
@@ -80,6 +81,7 @@ func (r *reader) expectation(n *source.Node) *expectation {
 		return r.messagePattern(item, "an unconsumed message", r.unconsumed, "fate")
 	})
 	e.tasks, e.milestones, e.decisions = r.facts(n, "task"), r.facts(n, "milestone"), r.facts(n, "decision")
+	e.uncaught = readList(r, n, "uncaught", r.standardFault)
 	return e
 }
 

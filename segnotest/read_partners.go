@@ -39,11 +39,11 @@ func (r *reader) script(scripts map[string]script, name string, entry source.Ent
 	}
 	r.checkStoodIn(entry.Key.Pos, name)
 	context := r.contextFor(entry.Value, func(variable string) bool { return variable == "message" })
-	scripts[name] = script{pos: entry.Key.Pos, answers: dsl.ReadAnswers(r.File, entry.Value, context)}
+	scripts[name] = script{pos: entry.Key.Pos, written: entry.Value, answers: dsl.ReadAnswers(r.File, entry.Value, context)}
 }
 
-// checkStoodIn lets pass an operation that is not invoked, as tests may share their answers, unless it
-// looks like a misspelling.
+// checkStoodIn lets pass an operation that is not invoked, as tests may share their answers and always may
+// ask for a call that is missing, unless it looks like a misspelling.
 func (r *reader) checkStoodIn(pos source.Pos, name string) {
 	if _, invoked := slices.BinarySearch(r.invoked, name); invoked || r.process == nil {
 		return

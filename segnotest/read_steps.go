@@ -65,7 +65,7 @@ func (r *reader) stepOfKind(n *source.Node, kind string) step {
 func (r *reader) commandStep(n *source.Node) step {
 	r.Fields(n, "a command step", "command", "instance", "variables", "with", "refused", "description")
 	s := &commandStep{
-		refusable: r.refusable(n), command: oneOf(r, n.Get("command"), "command", append(slices.Clip(interp.Commands), resend)),
+		refusable: r.refusable(n), command: oneOf(r, n.Get("command"), "command", append(slices.Clip(interp.Commands), Resend)),
 		instance: r.instance(n.Get("instance")),
 	}
 	variables, with := n.Get("variables"), n.Get("with")

@@ -20,6 +20,7 @@ type record struct {
 	// reached is by activity ID.
 	reached map[*segno.Process][]bool
 	family
+	uncaught uncaught
 
 	always []condition
 	// successes counts, by live instance and then PARTNER.OP, the answers without a fault that it and its children took.
@@ -86,6 +87,7 @@ func (p *player) onHistory(e segno.Entry) {
 	p.trail.add(event{entry: e})
 	process, head := p.processOf(e.Activity), p.headOf(e.Instance)
 	p.follow(process, e)
+	p.uncaught.follow(e)
 	switch {
 	case e.Kind == interp.EntryStarted:
 		p.reached[process][e.Activity.ID] = true
@@ -95,18 +97,18 @@ func (p *player) onHistory(e segno.Entry) {
 		if p.successes[head] == nil {
 			p.successes[head] = map[string]int{}
 		}
-		p.successes[head][calleeOf(e.Activity)]++
+		p.successes[head][Callee(e.Activity)]++
 	case e.Kind == interp.EntryEnded && process == p.process && !p.isCalled(e.Instance):
 		p.ended++
 		for _, c := range p.always {
-			p.breakOff(c.check(e, p.successes[e.Instance]))
+			p.breakOff(c.check(Ending{e.Instance, e.Time, segno.Status(e.Text), e.Value.Raw(), e.Fault, p.successes[e.Instance]}))
 		}
 		delete(p.successes, e.Instance)
 	}
 }
 
-// calleeOf returns the PARTNER.OP of an invoke or a send, and else "".
-func calleeOf(a *dsl.Activity) string {
+// Callee returns the PARTNER.OP of an invoke or a send, and else "".
+func Callee(a *dsl.Activity) string {
 	switch kind := a.Kind.(type) {
 	case *dsl.Invoke:
 		return kind.Partner + "." + kind.Operation

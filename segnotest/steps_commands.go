@@ -8,8 +8,8 @@ import (
 	"github.com/segno/segno/interp"
 )
 
-// resend is the one command that is given to a message.
-const resend interp.Command = "resend"
+// Resend is the one command that is given to a message.
+const Resend interp.Command = "resend"
 
 type commandStep struct {
 	refusable
@@ -20,7 +20,7 @@ type commandStep struct {
 }
 
 func (s *commandStep) take(p *player) error {
-	if s.command == resend {
+	if s.command == Resend {
 		return s.resend(p)
 	}
 	var repairs []segno.Repair

@@ -40,7 +40,9 @@ func (s *taskStep) take(p *player) error {
 	if len(open) == 0 {
 		return s.judge("step", fmt.Errorf("to %s the task %s is %w: none is open", s.verb, s.task, segno.ErrNotAllowed))
 	}
-	task := slices.MinFunc(open, func(a, b segno.Task) int { return s.rank(p, a) - s.rank(p, b) })
+	act := Act{Verb: s.verb, By: interp.Person(p.person(s.by))}
+	rank := func(t segno.Task) int { return act.Rank(t.Candidates, t.Excluded, t.Assignee) }
+	task := slices.MinFunc(open, func(a, b segno.Task) int { return rank(a) - rank(b) })
 	return p.act(func() (err error) {
 		switch person := p.person(s.by); {
 		case s.verb == interp.Claim:
@@ -60,18 +62,17 @@ func (s *taskStep) take(p *player) error {
 	})
 }
 
-// rank is lowest for the tasks that the step most plainly means.
-func (s *taskStep) rank(p *player, t segno.Task) int {
-	names := append([]string{s.by}, p.people[s.by]...)
+// Rank is lowest for the open tasks that a person's act most plainly means.
+func (a Act) Rank(candidates, excluded []string, assignee string) int {
 	among := func(list []string) bool {
-		return slices.ContainsFunc(names, func(name string) bool { return slices.Contains(list, name) })
+		return slices.ContainsFunc(list, func(name string) bool { return name == a.By.Name || slices.Contains(a.By.Groups, name) })
 	}
-	switch claimed := t.Assignee != ""; {
-	case claimed && (t.Assignee == s.by || s.by == "") && s.verb != interp.Claim:
+	switch claimed := assignee != ""; {
+	case claimed && (assignee == a.By.Name || a.By.Name == "") && a.Verb != interp.Claim:
 		return 0
-	case claimed || among(t.Excluded):
+	case claimed || among(excluded):
 		return 3
-	case len(t.Candidates) == 0 || among(t.Candidates):
+	case len(candidates) == 0 || among(candidates):
 		return 1
 	}
 	return 2

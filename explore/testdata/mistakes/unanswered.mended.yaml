@@ -1,0 +1,14 @@
+segno: 1
+process: booking
+partners: {hall: }
+do:
+  - {receive: book, createInstance: true, into: wish}
+  - scope: seat
+    faultHandlers:
+      - catch: soldOut
+        do:
+          - log: no seat before ${fault.data.next}
+          - {reply: book, fault: soldOut}
+    do:
+      - {invoke: hall.reserve, with: "${wish}"}
+      - {reply: book, with: reserved}
