@@ -58,6 +58,8 @@ func (p *callees) start(start interp.Start, call int) {
 	if p.all[start.ID] != nil {
 		p.Failf("the instance %s is started twice", start.ID)
 	}
+	// A microflow is waited for like a partner, and is never recalled.
+	start.Caller.Child = start.Caller.Child && call == 0
 	site, _ := start.Input.(map[string]any)["site"].(string)
 	p.all[start.ID] = &callee{Start: start, site: p.Process.Sites[site], call: call, busy: start.Caller.Reports || call != 0}
 }

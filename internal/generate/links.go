@@ -41,6 +41,9 @@ func (g *generator) link(root *activity) {
 	visit(root)
 	for _, flow := range flows {
 		ends := flow.appendEnds(nil)
+		if len(ends) == 0 {
+			continue
+		}
 		for range oneOf(g.dice, 0, 2, len(ends), 2*len(ends)) {
 			at := g.IntN(len(ends))
 			source, target := ends[at], oneOf(g.dice, ends...)
