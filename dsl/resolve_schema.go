@@ -33,10 +33,11 @@ type schemaReader struct {
 	library       *jsonschema.Compiler
 	inline, parts int
 	xsds          map[string]*Schema
+	documents     map[string]any
 }
 
 func newSchemaReader(c *compiler) *schemaReader {
-	r := &schemaReader{compiler: c, library: jsonschema.NewCompiler(), xsds: map[string]*Schema{}}
+	r := &schemaReader{compiler: c, library: jsonschema.NewCompiler(), xsds: map[string]*Schema{}, documents: map[string]any{}}
 	r.library.UseLoader(r)
 	return r
 }
@@ -84,7 +85,7 @@ func (r *schemaReader) read(n *source.Node) *Schema {
 	}
 	compiled, err := r.compile(n)
 	if err == nil {
-		return &Schema{compiled: compiled}
+		return &Schema{compiled: compiled, Document: r.written(n)}
 	}
 	if failure, ok := errors.AsType[*jsonschema.LoadURLError](err); ok {
 		err = failure.Err
@@ -124,6 +125,27 @@ func (r *schemaReader) compile(n *source.Node) (*jsonschema.Schema, error) {
 	return r.library.Compile(schemaURL(file) + "#" + fragment)
 }
 
+// written returns a schema that has compiled, and so cannot fail to be read.
+func (r *schemaReader) written(n *source.Node) (document any) {
+	if n.Kind != source.Text {
+		document, _ = nodeAsJSON(n)
+		return document
+	}
+	file, fragment, _ := strings.Cut(n.Text, "#")
+	if document = r.documents[path.Clean(file)]; fragment == "" {
+		return document
+	}
+	// Beside a reference to the part that is meant, the rest of the file must not apply.
+	whole, _ := document.(map[string]any)
+	part := map[string]any{"$ref": "#" + fragment}
+	for _, key := range []string{"$defs", "definitions", "components"} {
+		if whole[key] != nil {
+			part[key] = whole[key]
+		}
+	}
+	return part
+}
+
 func notBeside(location string) error {
 	return fmt.Errorf("%q is not a path from the process's folder, and nothing else is ever read or fetched", shorten(location))
 }
@@ -144,6 +166,7 @@ func (r *schemaReader) Load(location string) (any, error) {
 	if err != nil {
 		return nil, err
 	}
+	r.documents[file] = document
 	return document, r.admit(document)
 }
 

@@ -11,7 +11,7 @@ import (
 	"github.com/segno/segno/server/api"
 )
 
-// access is who may use a route. Each level includes those below it.
+// access is who may use a route. An operator has every level, and a sender those up to senders.
 type access uint8
 
 const (
@@ -19,6 +19,8 @@ const (
 	signers access = iota
 	anybody
 	senders
+	// workers are operators and people. A person is granted no more than anybody, so gets in nowhere else.
+	workers
 	operators
 )
 
@@ -36,14 +38,18 @@ func (s *server) guard(x *exchange, needed access) error {
 		}
 	}
 	token, bearer := credentials(r)
-	switch x.granted = s.grant(token); {
+	x.granted, x.person = s.grant(token, needed), s.config.People().holder(token)
+	if x.person != nil {
+		x.granted = anybody
+	}
+	switch {
+	case x.person != nil && needed == workers:
+	case x.person != nil && needed > anybody:
+		return forbidden("a person's token may only work on that person's tasks")
+	case x.granted == anybody && needed > anybody && token == "":
+		return x.challenge("a token is required, as a bearer token or as the password of HTTP Basic")
 	case x.granted == anybody && needed > anybody:
-		x.Header().Add("WWW-Authenticate", `Bearer realm="segno"`)
-		x.Header().Add("WWW-Authenticate", `Basic realm="segno", charset="UTF-8"`)
-		if token == "" {
-			return failf(http.StatusUnauthorized, api.Unauthorized, "a token is required, as a bearer token or as the password of HTTP Basic")
-		}
-		return failf(http.StatusUnauthorized, api.Unauthorized, "the token is wrong")
+		return x.challenge("the token is wrong")
 	case x.granted < needed:
 		return forbidden("this token may only send messages")
 	}
@@ -52,6 +58,12 @@ func (s *server) guard(x *exchange, needed access) error {
 		return forbidden("a page of another origin may not change anything here")
 	}
 	return nil
+}
+
+func (x *exchange) challenge(message string) error {
+	x.Header().Add("WWW-Authenticate", `Bearer realm="segno"`)
+	x.Header().Add("WWW-Authenticate", `Basic realm="segno", charset="UTF-8"`)
+	return failf(http.StatusUnauthorized, api.Unauthorized, "%s", message)
 }
 
 func credentials(r *http.Request) (token string, bearer bool) {
@@ -64,14 +76,15 @@ func credentials(r *http.Request) (token string, bearer bool) {
 	return "", false
 }
 
-func (s *server) grant(token string) access {
+func (s *server) grant(token string, needed access) access {
 	operator, sender := sameToken(token, s.config.Token), sameToken(token, s.config.SendToken)
 	switch {
 	case operator:
 		return operators
 	case sender:
 		return senders
-	case s.config.Token == "" && s.config.Loopback:
+	// A person who mistypes their token must not be shown everybody's tasks.
+	case s.config.Token == "" && s.config.Loopback && (token == "" || needed != workers):
 		return operators
 	}
 	return anybody

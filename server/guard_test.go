@@ -66,13 +66,17 @@ func TestEveryRouteButHealthNeedsTheToken(t *testing.T) {
 			} {
 				ask(wrong).fails(401, "unauthorized").header("WWW-Authenticate", `Bearer realm="segno"; Basic realm="segno", charset="UTF-8"`)
 			}
+			publishes := route.name() == "POST /v1/messages/{id}"
+			needsPerson := strings.HasSuffix(route.path, "/claim") || strings.HasSuffix(route.path, "/complete")
 			for _, right := range []string{asOperator, basic("anybody", operatorToken), "Authorization: bearer  " + operatorToken} {
-				if a := ask(right); a.Code != 200 && a.Code != 404 {
+				if a := ask(right); a.Code == 401 || a.Code >= 500 || (a.Code == 403) != needsPerson {
 					t.Errorf("%s: got %d %s", a.asked, a.Code, a.Body)
 				}
 			}
 			if strings.Contains(route.path, "/operations/") || strings.HasPrefix(route.path, "/soap/") {
 				ask(asSender).has(404)
+			} else if publishes {
+				ask(asSender).has(202)
 			} else {
 				ask(asSender).fails(403, "forbidden")
 			}

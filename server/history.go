@@ -6,6 +6,7 @@ import (
 	"strconv"
 
 	"github.com/segno/segno"
+	"github.com/segno/segno/interp"
 	"github.com/segno/segno/server/api"
 	"github.com/segno/segno/trace"
 )
@@ -35,6 +36,9 @@ func entryOf(e segno.Entry) api.Entry {
 	entry := api.Entry{
 		Number: e.Number, Time: e.Time.UTC(), Kind: e.Kind.String(), Place: placeOf(e.Activity),
 		Text: e.Text, Value: optional(e.Value.Raw()), Dropped: e.Dropped, Trace: line, Minor: !shown,
+	}
+	if e.Kind == interp.EntryCalled {
+		entry.At, entry.Text = e.Text, ""
 	}
 	if e.Dropped > 0 {
 		entry.Kind = api.KindDropped

@@ -9,7 +9,6 @@ import (
 	"github.com/segno/segno"
 	"github.com/segno/segno/dsl"
 	"github.com/segno/segno/expr"
-	"github.com/segno/segno/interp"
 	"github.com/segno/segno/server/api"
 )
 
@@ -17,19 +16,23 @@ var statuses = []segno.Status{
 	segno.Running, segno.Waiting, segno.Suspended, segno.Completed, segno.Faulted, segno.Exited, segno.Cancelled, segno.Terminated,
 }
 
-func (s *server) listInstances(x *exchange) error {
-	limit, _, err := x.query.page(1)
-	if err != nil {
-		return err
+func (q query) instanceFilter() (filter segno.Filter, err error) {
+	filter = segno.Filter{Process: q["process"], Key: q["key"], Fault: q["fault"], Parent: q["parent"], After: q["after"]}
+	if filter.Limit, _, err = q.page(1); err == nil {
+		filter.Status, err = choice(q, "status", statuses)
 	}
-	status, err := choice(x.query, "status", statuses)
+	return filter, err
+}
+
+func (s *server) listInstances(x *exchange) error {
+	filter, err := x.query.instanceFilter()
 	if err != nil {
 		return err
 	}
 	// One more than fits tells whether there is a next page.
-	found, err := s.engine.List(x.request.Context(), segno.Filter{
-		Process: x.query["process"], Status: status, Key: x.query["key"], After: x.query["after"], Limit: limit + 1,
-	})
+	limit := filter.Limit
+	filter.Limit++
+	found, err := s.engine.List(x.request.Context(), filter)
 	if err != nil {
 		return err
 	}
@@ -49,20 +52,6 @@ func (s *server) showInstance(x *exchange) error {
 		return err
 	}
 	return s.answerInstance(x, http.StatusOK, x.request.PathValue("id"), wait)
-}
-
-func (s *server) command(command interp.Command) func(*exchange) error {
-	return func(x *exchange) error {
-		wait, err := x.query.wait(0)
-		if err != nil {
-			return err
-		}
-		id := x.request.PathValue("id")
-		if err := s.engine.Command(x.request.Context(), id, command); err != nil {
-			return err
-		}
-		return s.answerInstance(x, http.StatusOK, id, wait)
-	}
 }
 
 // answerInstance answers with an instance once it has ended or is suspended, or the wait has passed.
@@ -92,9 +81,17 @@ func (s *server) describeInstance(ctx context.Context, id string, in *segno.Inst
 	if err != nil {
 		return nil, err
 	}
+	described := instanceOf(in)
+	for _, key := range keys {
+		described.Keys = append(described.Keys, api.Key(key))
+	}
+	return described, nil
+}
+
+func instanceOf(in *segno.Instance) *api.Instance {
 	described := &api.Instance{
 		Summary: summaryOf(in.Summary), Output: expr.JSON(in.Output.Raw()),
-		Variables: map[string]json.RawMessage{}, WaitingFor: []api.Wait{}, Keys: []api.Key{},
+		Variables: map[string]json.RawMessage{}, WaitingFor: []api.Wait{}, Keys: []api.Key{}, Children: []api.Summary{},
 	}
 	if fault := in.Fault; fault != nil {
 		described.Fault, described.FaultMessage, described.FaultData = &fault.Name, fault.Message, optional(fault.Data)
@@ -105,25 +102,42 @@ func (s *server) describeInstance(ctx context.Context, id string, in *segno.Inst
 	for _, wait := range in.WaitingFor {
 		described.WaitingFor = append(described.WaitingFor, waitOf(wait))
 	}
-	for _, key := range keys {
-		described.Keys = append(described.Keys, api.Key(key))
+	for _, child := range in.Children {
+		described.Children = append(described.Children, summaryOf(child))
 	}
-	return described, nil
+	return described
 }
 
 func summaryOf(in segno.Summary) api.Summary {
 	return api.Summary{
 		ID: in.ID, Process: in.Process, Version: in.Version, Status: string(in.Status),
-		Started: in.Started.UTC(), Ended: in.Ended.UTC(), Reason: in.Reason,
+		Started: in.Started.UTC(), Ended: in.Ended.UTC(), Reason: in.Reason, Parent: in.Parent, Owes: in.Owes,
 	}
 }
 
 // lastYear is the last that RFC 3339 can write.
 const lastYear = 9999
 
+// writable is a time in UTC, or zero if JSON cannot have it.
+func writable(t time.Time) time.Time {
+	if t = t.UTC(); t.Year() < 0 || t.Year() > lastYear {
+		return time.Time{}
+	}
+	return t
+}
+
 func waitOf(w segno.Wait) api.Wait {
-	wait := api.Wait{Kind: api.WaitTime, Text: w.String(), Operation: w.Operation, ByAddress: w.ByAddress, Call: w.Call, Place: placeOf(w.Activity)}
+	wait := api.Wait{
+		Kind: api.WaitTime, Text: w.String(), Operation: w.Operation, ByAddress: w.ByAddress, Call: w.Call,
+		Task: w.Task, Instance: w.Instance, Until: writable(w.Until), Place: placeOf(w.Activity),
+	}
 	switch {
+	case w.Task != "":
+		wait.Kind = api.WaitTask
+	case w.Instance != "":
+		wait.Kind = api.WaitInstance
+	case w.Send:
+		wait.Kind = api.WaitDelivery
 	case w.Call != "":
 		wait.Kind = api.WaitAnswer
 	case w.Operation != "":
@@ -131,9 +145,6 @@ func waitOf(w segno.Wait) api.Wait {
 	}
 	for _, key := range w.Keys {
 		wait.Keys = append(wait.Keys, string(key))
-	}
-	if until := w.Until.UTC(); until.Year() >= 0 && until.Year() <= lastYear {
-		wait.Until = until
 	}
 	return wait
 }

@@ -63,7 +63,7 @@ func (s *server) resend(x *exchange) error {
 func messageOf(m segno.Message) api.Message {
 	message := api.Message{
 		ID: m.ID, Process: m.Process, Operation: m.Operation, Body: expr.JSON(m.Body.Raw()),
-		Arrived: m.Arrived.UTC(), Fate: string(m.Fate), Since: m.Since.UTC(), Instance: nullable(m.Instance), Original: m.Original,
+		Arrived: m.Arrived.UTC(), Fate: string(m.Fate), Since: m.Since.UTC(), Instance: nullable(m.Instance), Original: m.Original, Outbound: m.Outbound,
 	}
 	if m.Reason != nil {
 		message.Fault, message.Reason = m.Reason.Name, m.Reason.Message

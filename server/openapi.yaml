@@ -67,6 +67,53 @@ shared:
     tags: [instances]
     parameters: [*id, *endWait]
     responses: {<<: *changeErrors, "200": {description: The instance after the command., content: *instance}}
+  - &retryBody
+    content:
+      application/json:
+        schema:
+          type: object
+          additionalProperties: false
+          properties: {variables: {type: object, description: "Values to set first, by a variable's name or a target as in an assign."}}
+  - &skipBody
+    description: A body of XML is itself the result.
+    content:
+      application/json: {schema: {type: object, additionalProperties: false, properties: {with: {description: It stands in for the activity's result.}}}}
+      application/xml: {}
+  - &repair
+    <<: *command
+    responses: {<<: [*changeErrors, *bodyErrors], "200": {description: The instance after the command., content: *instance}}
+  - &ofStatus {name: status, in: query, schema: {$ref: "#/components/schemas/Status"}}
+  - &ofKey {name: key, in: query, description: "A correlation key that they hold or have held: 4711, or byOrder=4711, with commas between parts.", schema: {type: string}}
+  - &ofFault {name: fault, in: query, description: The name of the fault that has ended or suspended them., schema: {type: string}}
+  - &ofParent {name: parent, in: query, description: The id of the instance that called them., schema: {type: string}}
+  - &ofName {name: name, in: query, description: Only those of this name., schema: {type: string}}
+  - &ofInstance {name: instance, in: query, description: Only those of the instance with this id., schema: {type: string}}
+  - &commandAll
+    description: >-
+      At least one of process, status, key, fault and parent is required. Without a status, resume, retry, skip and fail
+      select the suspended instances, and the others all that have not ended.
+    tags: [instances]
+    parameters:
+      - *ofProcess
+      - *ofStatus
+      - *ofKey
+      - *ofFault
+      - *ofParent
+      - {name: limit, in: query, description: "Stop after so many, at most 1000. Without it, all are done.", schema: {type: integer, minimum: 1}}
+      - *after
+      - {name: dryRun, in: query, description: "Only list those that are selected, under done.", schema: {type: boolean}}
+    responses: {<<: [*v1errors, *bodyErrors], "200": {description: What each did., content: {application/json: {schema: {$ref: "#/components/schemas/Report"}}}}}
+  - &task {description: The task as it now is., content: {application/json: {schema: {$ref: "#/components/schemas/Task"}}}}
+  - &work {tags: [tasks], parameters: [*id], responses: {<<: [*changeErrors, *bodyErrors], "200": *task}}
+  - &ofData
+    name: data
+    in: query
+    description: "The value that the data must have. Write data.PATH for one inside it, as in data.customer.tier=gold; several must all match."
+    schema: {type: string}
+  - &since {name: from, in: query, description: Only those from this time or date on., schema: {type: string}}
+  - &until {name: to, in: query, description: Only those before this time or date., schema: {type: string}}
+  - &format {name: format, in: query, schema: {type: string, enum: [json, csv], default: json}}
+  - &names {type: array, items: {type: string}}
   - &time {type: string, format: date-time}
   - &next {type: string, description: The after of the next page. It is absent on the last.}
   - &place
@@ -82,6 +129,8 @@ shared:
     started: *time
     ended: *time
     reason: {type: string, description: Why it is suspended.}
+    parent: {type: string, description: The id of the instance that called it.}
+    owes: {type: boolean, description: It has sends that are not delivered.}
 
 paths:
   /:
@@ -155,12 +204,13 @@ paths:
     post:
       operationId: start
       summary: Start an instance, with the body as its input
-      description: A process that is started by a message answers 409.
+      description: A process that is started by a message answers 409. A microflow is answered only when it has ended.
       tags: [instances]
       parameters: [*process, *endWait, *key, *traceparent, *tracestate]
       requestBody: *body
       responses:
         <<: [*changeErrors, *bodyErrors]
+        "504": {description: "timeout: a microflow has not ended within the wait.", content: *error}
         "201":
           description: The instance, whatever its status, or what a repeat learns of one that is no longer kept.
           headers: {Location: {description: The path of an instance that is kept., schema: {type: string}}}
@@ -203,12 +253,7 @@ paths:
       operationId: listInstances
       summary: List instances in the order in which they started
       tags: [instances]
-      parameters:
-        - *ofProcess
-        - {name: status, in: query, schema: {$ref: "#/components/schemas/Status"}}
-        - {name: key, in: query, description: "A correlation key that they hold or have held: 4711, or byOrder=4711, with commas between parts.", schema: {type: string}}
-        - *limit
-        - *after
+      parameters: [*ofProcess, *ofStatus, *ofKey, *ofFault, *ofParent, *limit, *after]
       responses:
         <<: *v1errors
         "200": {description: A page., content: {application/json: {schema: {$ref: "#/components/schemas/Instances"}}}}
@@ -237,11 +282,25 @@ paths:
   /v1/instances/{id}/terminate:
     post: {<<: *command, operationId: terminate, summary: End an instance at once and run nothing}
   /v1/instances/{id}/retry:
-    post: {<<: *command, operationId: retry, summary: Run again the failed activity at which an instance is suspended}
+    post: {<<: *repair, requestBody: *retryBody, operationId: retry, summary: Run again the failed activity at which an instance is suspended}
   /v1/instances/{id}/skip:
-    post: {<<: *command, operationId: skip, summary: Go on as if the failed activity had completed}
+    post: {<<: *repair, requestBody: *skipBody, operationId: skip, summary: Go on as if the failed activity had completed}
   /v1/instances/{id}/fail:
     post: {<<: *command, operationId: fail, summary: Let the fault at which an instance is suspended go on its way}
+  /v1/instances/suspend:
+    post: {<<: *commandAll, operationId: suspendAll, summary: Suspend the instances that a filter selects}
+  /v1/instances/resume:
+    post: {<<: *commandAll, operationId: resumeAll, summary: Resume the instances that a filter selects}
+  /v1/instances/cancel:
+    post: {<<: *commandAll, operationId: cancelAll, summary: Cancel the instances that a filter selects}
+  /v1/instances/terminate:
+    post: {<<: *commandAll, operationId: terminateAll, summary: Terminate the instances that a filter selects}
+  /v1/instances/retry:
+    post: {<<: *commandAll, requestBody: *retryBody, operationId: retryAll, summary: Retry the instances that a filter selects}
+  /v1/instances/skip:
+    post: {<<: *commandAll, requestBody: *skipBody, operationId: skipAll, summary: Skip the instances that a filter selects}
+  /v1/instances/fail:
+    post: {<<: *commandAll, operationId: failAll, summary: Fail the instances that a filter selects}
 
   /v1/messages:
     get:
@@ -262,6 +321,18 @@ paths:
       responses:
         <<: *lookupErrors
         "200": {description: The message., content: {application/json: {schema: {$ref: "#/components/schemas/Message"}}}}
+    post:
+      operationId: publish
+      summary: Publish a message to every process that has an operation
+      description: The send token admits to it. It waits for no reply.
+      tags: [messages]
+      parameters: [{name: id, in: path, required: true, description: The name of the operation., schema: {type: string}}, *key, *traceparent, *tracestate]
+      requestBody: *body
+      responses:
+        <<: [*v1errors, *bodyErrors]
+        "202": {description: It is stored for all that subscribe., content: {application/json: {schema: {$ref: "#/components/schemas/Publication"}}}}
+        "429": {description: "tooManyHeld: one of them has as many messages held as it may, so none has this one.", headers: *retry, content: *error}
+        "504": {description: "timeout: the server is stopping, and a microflow that took it has not ended.", content: *error}
   /v1/messages/{id}/reply:
     get:
       operationId: getReply
@@ -279,9 +350,85 @@ paths:
       parameters: [*id]
       responses: {<<: *changeErrors, "202": {description: It is on its way under the same id., content: *receipt}}
 
+  /v1/me:
+    get:
+      operationId: me
+      summary: Whom the token stands for
+      tags: [tasks]
+      responses: {<<: *v1errors, "200": {description: A person or an operator., content: {application/json: {schema: {$ref: "#/components/schemas/Me"}}}}}
+  /v1/tasks:
+    get:
+      operationId: listTasks
+      summary: List a person's tasks, or for an operator everybody's
+      tags: [tasks]
+      parameters:
+        - *ofProcess
+        - *ofName
+        - *ofInstance
+        - name: status
+          in: query
+          description: pending is open or claimed.
+          schema: {type: string, enum: [pending, all, open, claimed, completed, expired, withdrawn], default: pending}
+        - {name: assignee, in: query, description: Only those that this person has claimed or completed., schema: {type: string}}
+        - *limit
+        - *after
+      responses: {<<: *v1errors, "200": {description: A page., content: {application/json: {schema: {$ref: "#/components/schemas/Tasks"}}}}}
+  /v1/tasks/{id}:
+    get:
+      operationId: getTask
+      summary: Show a task, with its schema
+      description: A task that is not for the person is 404, here and below.
+      tags: [tasks]
+      parameters: [*id]
+      responses: {<<: *lookupErrors, "200": *task}
+  /v1/tasks/{id}/claim:
+    post: {<<: *work, operationId: claimTask, summary: Reserve a task for the token's person}
+  /v1/tasks/{id}/release:
+    post: {<<: *work, operationId: releaseTask, summary: "Give a claimed task back, as its assignee or an operator"}
+  /v1/tasks/{id}/complete:
+    post: {<<: *work, requestBody: *body, operationId: completeTask, summary: "Complete a task as the token's person, with the body as its data"}
+
+  /v1/milestones:
+    get:
+      operationId: listMilestones
+      summary: Search milestones, oldest first
+      description: CSV has all that match unless there is a limit, and a column for each path in their data.
+      tags: [milestones]
+      parameters: [*ofProcess, *ofName, *ofInstance, *ofData, *since, *until, *format, *limit, *after]
+      responses:
+        <<: *v1errors
+        "200": {description: A page., content: {application/json: {schema: {$ref: "#/components/schemas/Milestones"}}, text/csv: {}}}
+  /v1/milestones/counts:
+    get:
+      operationId: countMilestones
+      summary: Count milestones by process and name
+      tags: [milestones]
+      parameters: [*ofProcess, *ofName, *ofInstance, *ofData, *since, *until, *format]
+      responses:
+        <<: *v1errors
+        "200": {description: The counts., content: {application/json: {schema: {$ref: "#/components/schemas/MilestoneCounts"}}, text/csv: {}}}
+  /v1/milestones/durations:
+    get:
+      operationId: measureMilestones
+      summary: Measure the time that instances took from one milestone to another
+      description: The other parameters select among the first milestones.
+      tags: [milestones]
+      parameters:
+        - {name: from, in: query, required: true, description: The name of the first., schema: {type: string}}
+        - {name: to, in: query, required: true, description: The name of the second., schema: {type: string}}
+        - *ofProcess
+        - *ofInstance
+        - *ofData
+        - {<<: *since, name: since}
+        - {<<: *until, name: until}
+        - *format
+      responses:
+        <<: *v1errors
+        "200": {description: The times., content: {application/json: {schema: {$ref: "#/components/schemas/Durations"}}, text/csv: {}}}
+
 components:
   securitySchemes:
-    bearer: {type: http, scheme: bearer, description: SEGNO_TOKEN or SEGNO_SEND_TOKEN. A loopback server with no token needs none.}
+    bearer: {type: http, scheme: bearer, description: "SEGNO_TOKEN, SEGNO_SEND_TOKEN or a person's token. A loopback server with no token needs none."}
     basic: {type: http, scheme: basic, description: "The token as the password, with any user name."}
   responses:
     BadRequest: {description: "badRequest for a parameter, invalidMessage for a body.", content: *error}
@@ -289,7 +436,7 @@ components:
       description: "unauthorized: the token is missing or wrong."
       headers: {WWW-Authenticate: {schema: {type: string}}}
       content: *error
-    Forbidden: {description: "forbidden: a foreign Host or Origin, or the send token on another route.", content: *error}
+    Forbidden: {description: "forbidden: a foreign Host or Origin, or a token that does not admit to this route.", content: *error}
     NotFound: {description: "notFound for what the path names, noInstance for a refused message.", content: *error}
     Conflict: {description: "notAllowed in this status, or duplicate for a refused message.", content: *error}
     TooLarge: {description: "invalidMessage: the body is past the limit.", content: *error}
@@ -363,7 +510,7 @@ components:
       properties: *summary
     Instance:
       type: object
-      required: [id, process, version, status, started, output, fault, variables, waitingFor, keys]
+      required: [id, process, version, status, started, output, fault, variables, waitingFor, keys, children]
       properties:
         <<: *summary
         output: {}
@@ -373,6 +520,8 @@ components:
         variables: {type: object}
         waitingFor: {type: array, maxItems: 100, items: {$ref: "#/components/schemas/Wait"}}
         keys: {type: array, items: {$ref: "#/components/schemas/Key"}}
+        children: {type: array, maxItems: 100, items: {$ref: "#/components/schemas/Summary"}}
+        microflow: {type: boolean, description: "It is not stored, so this is all that will be known of it."}
     Purged:
       type: object
       required: [id, process, status]
@@ -386,11 +535,13 @@ components:
       required: [kind, text]
       properties:
         <<: *place
-        kind: {type: string, enum: [message, answer, time]}
+        kind: {type: string, enum: [message, answer, time, task, instance, delivery]}
         text: {type: string, examples: [the message pay with the key byOrder=4711]}
         operation: {type: string}
         keys: {type: array, items: {type: string}, description: The message must have all of these.}
         byAddress: {type: boolean, description: The message must be sent to the instance's id.}
+        task: {type: string, description: The id of a task.}
+        instance: {type: string, description: The id of a called instance.}
         call: {type: string, examples: [stock.reserve]}
         until: *time
     History:
@@ -406,8 +557,10 @@ components:
         time: *time
         kind:
           type: string
-          enum: [started, completed, skipped, faulted, terminated, received, replied, called, answered, waiting, retrying, caught, compensating, logged, commanded, suspended, ended, dropped]
-        text: {type: string, description: "The operation, command, reason or status, by kind."}
+          enum: [started, completed, skipped, faulted, terminated, received, replied, called, answered, waiting, retrying, caught, compensating, logged, commanded, suspended, ended,
+            sent, dead, resent, rolledBack, spawned, returned, recalled, recalling, task, decided, milestone, dropped]
+        at: {type: string, description: The address that the process picked for a call.}
+        text: {type: string, description: "The operation, command, reason, status, name or id, by kind."}
         value: {description: "The message, answer, time or output, by kind. It is absent if null."}
         fault: {type: string}
         faultMessage: {type: string}
@@ -418,7 +571,7 @@ components:
     Receipt:
       type: object
       required: [message, instance, fate]
-      properties:
+      properties: &receipted
         message: {type: string, description: Its id.}
         instance: {type: [string, "null"], description: The one that took it or that it is held for.}
         fate: {$ref: "#/components/schemas/Fate"}
@@ -431,7 +584,8 @@ components:
       required: [id, process, operation, body, arrived, fate, since, instance]
       properties:
         id: {type: string}
-        process: {type: string}
+        process: {type: string, description: It is empty for a publication that nobody took.}
+        outbound: {type: boolean, description: It is a send that its instance gave up. The operation is then PARTNER.OP.}
         operation: {type: string, description: It is empty for a start that had an Idempotency-Key.}
         body: {}
         arrived: *time
@@ -441,3 +595,79 @@ components:
         original: {type: string, description: "The message that it repeats, if it is ignored for that."}
         fault: {type: string, description: The name of the reason.}
         reason: {type: string, description: Why it is refused or dead.}
+    Publication:
+      type: object
+      required: [receipts]
+      properties:
+        receipts: {type: array, items: {$ref: "#/components/schemas/Copy"}, description: One for each process that has the operation.}
+        dead: {type: string, description: The id of the dead message that is kept if none took or held it.}
+    Copy:
+      type: object
+      required: [process, message, instance, fate]
+      properties:
+        <<: *receipted
+        process: {type: string}
+        fault: {type: string, description: The name of the reason.}
+        reason: {type: string, description: "Why it is refused, or why the microflow that took it failed."}
+    Report:
+      type: object
+      required: [done, refused]
+      properties: {done: *names, refused: {type: array, items: {$ref: "#/components/schemas/Refusal"}}, next: *next}
+    Refusal:
+      type: object
+      required: [instance, error, message]
+      properties: {instance: {type: string}, error: {type: string, enum: [notAllowed, invalidMessage]}, message: {type: string}}
+    Me:
+      type: object
+      required: [role]
+      properties: {role: {type: string, enum: [operator, person]}, name: {type: string}, groups: *names}
+    Tasks:
+      type: object
+      required: [tasks]
+      properties: {tasks: {type: array, items: {$ref: "#/components/schemas/Task"}}, next: *next}
+    Task:
+      type: object
+      required: [id, name, status, process, instance, candidates, exclude, data, created]
+      properties:
+        id: {type: string}
+        name: {type: string}
+        status: {type: string, enum: [open, claimed, completed, expired, withdrawn]}
+        process: {type: string}
+        instance: {type: string}
+        candidates: {<<: *names, description: "People and groups. With none, it is for anybody who is not excluded."}
+        exclude: *names
+        assignee: {type: string, description: Who has claimed or completed it.}
+        data: {description: The task's with.}
+        result: {description: "What it was completed with. Of people, only the assignee is shown it."}
+        schema: {description: The JSON Schema of the result. Only getTask gives it.}
+        created: *time
+        due: *time
+        closed: *time
+    Milestones:
+      type: object
+      required: [milestones]
+      properties: {milestones: {type: array, items: {$ref: "#/components/schemas/Milestone"}}, next: *next}
+    Milestone:
+      type: object
+      required: [id, time, process, name, instance, data]
+      properties: {id: {type: string}, time: *time, process: {type: string}, name: {type: string}, instance: {type: string}, data: {}}
+    MilestoneCounts:
+      type: object
+      required: [counts]
+      properties:
+        counts:
+          type: array
+          items: {type: object, required: [process, name, count], properties: {process: {type: string}, name: {type: string}, count: {type: integer}}}
+    Durations:
+      type: object
+      required: [from, to, count, pending, seconds]
+      properties:
+        from: {type: string}
+        to: {type: string}
+        count: {type: integer, description: How often an instance got from the first to the second.}
+        pending: {type: integer, description: How many have reached only the first.}
+        seconds:
+          type: [object, "null"]
+          required: [min, median, mean, p95, max]
+          additionalProperties: {type: number}
+        sampled: {type: boolean, description: The median and p95 are those of a random million.}

@@ -17,6 +17,9 @@ import (
 // query has a request's parameters. One that is empty counts as absent.
 type query map[string]string
 
+// dataParameter may be followed by a dotted path.
+const dataParameter = "data"
+
 func badRequest(format string, args ...any) error {
 	return failf(http.StatusBadRequest, api.BadRequest, format, args...)
 }
@@ -29,11 +32,11 @@ func parseQuery(raw string, known []string) (query, error) {
 	}
 	q := query{}
 	for _, name := range slices.Sorted(maps.Keys(values)) {
-		switch {
-		case !slices.Contains(known, name):
+		switch isPath := strings.HasPrefix(name, dataParameter+".") && slices.Contains(known, dataParameter); {
+		case !isPath && !slices.Contains(known, name):
 			return nil, badRequest("there is no parameter %.100q; this route takes %s", name, cmp.Or(strings.Join(known, ", "), "none"))
 		case len(values[name]) > 1:
-			return nil, badRequest("the parameter %s is given more than once", name)
+			return nil, badRequest("the parameter %.100s is given more than once", name)
 		}
 		q[name] = values.Get(name)
 	}
@@ -57,20 +60,38 @@ func (q query) wait(otherwise time.Duration) (time.Duration, error) {
 	return wait, nil
 }
 
+// time is zero if it is absent.
+func (q query) time(name string) (time.Time, error) {
+	if q[name] == "" {
+		return time.Time{}, nil
+	}
+	t, err := expr.AsTime(q[name], time.UTC)
+	if err != nil {
+		return t, q.invalid(name, "a time such as 2030-01-31 or 2030-01-31T09:00:00Z")
+	}
+	return t, nil
+}
+
 // page returns the size of a page, and the number after which it starts. That is -1 for the first, and otherwise at least lowest.
 func (q query) page(lowest int64) (limit int, after int64, err error) {
-	limit, after = api.DefaultLimit, -1
-	if text := q["limit"]; text != "" {
-		if limit, err = strconv.Atoi(text); err != nil || limit < 1 {
-			return 0, 0, q.invalid("limit", "a whole number from 1")
-		}
+	if limit, err = q.limit(); err != nil {
+		return 0, 0, err
 	}
+	after = -1
 	if text := q["after"]; text != "" {
 		if after, err = strconv.ParseInt(text, 10, 64); err != nil || after < lowest || strconv.FormatInt(after, 10) != text {
 			return 0, 0, q.invalid("after", "the next of the page before")
 		}
 	}
-	return min(limit, api.MaxLimit), after, nil
+	return limit, after, nil
+}
+
+func (q query) limit() (int, error) {
+	limit, err := strconv.Atoi(cmp.Or(q["limit"], strconv.Itoa(api.DefaultLimit)))
+	if err != nil || limit < 1 {
+		return 0, q.invalid("limit", "a whole number from 1")
+	}
+	return min(limit, api.MaxLimit), nil
 }
 
 func choice[T ~string](q query, name string, choices []T) (T, error) {

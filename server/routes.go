@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/segno/segno/interp"
 	"github.com/segno/segno/server/api"
 )
 
@@ -17,12 +16,10 @@ type route struct {
 	handle       func(*exchange) error
 }
 
-var commands = []interp.Command{
-	interp.Suspend, interp.Resume, interp.Cancel, interp.Terminate, interp.Retry, interp.Skip, interp.Fail,
-}
-
 func (s *server) routes() []route {
 	const get, post = http.MethodGet, http.MethodPost
+	selection := []string{"process", "status", "key", "fault", "parent", "limit", "after"}
+	search := []string{"process", "name", "instance", dataParameter, "from", "to", "format"}
 	routes := []route{
 		{get, "/", operators, nil, s.index},
 		{get, "/healthz", anybody, nil, s.health},
@@ -37,7 +34,7 @@ func (s *server) routes() []route {
 		{post, soapPath, senders, []string{"instance", "wait"}, s.soap},
 		{get, soapPath, senders, []string{"wsdl", "instance"}, s.wsdl},
 
-		{get, "/v1/instances", operators, []string{"process", "status", "key", "limit", "after"}, s.listInstances},
+		{get, "/v1/instances", operators, selection, s.listInstances},
 		{get, "/v1/instances/{id}", operators, []string{"wait"}, s.showInstance},
 		{get, "/v1/instances/{id}/history", operators, []string{"limit", "after"}, s.history},
 
@@ -45,9 +42,24 @@ func (s *server) routes() []route {
 		{get, "/v1/messages/{id}", operators, nil, s.showMessage},
 		{get, "/v1/messages/{id}/reply", operators, []string{"wait"}, s.fetchReply},
 		{post, "/v1/messages/{id}/resend", operators, nil, s.resend},
+		{post, "/v1/messages/{id}", senders, nil, s.publish},
+
+		{get, "/v1/me", workers, nil, s.me},
+		{get, "/v1/tasks", workers, []string{"process", "name", "instance", "status", "assignee", "limit", "after"}, s.listTasks},
+		{get, "/v1/tasks/{id}", workers, nil, s.showTask},
+		{post, "/v1/tasks/{id}/claim", workers, nil, s.claimTask},
+		{post, "/v1/tasks/{id}/release", workers, nil, s.releaseTask},
+		{post, "/v1/tasks/{id}/complete", workers, nil, s.completeTask},
+
+		{get, "/v1/milestones", operators, slices.Concat(search, []string{"limit", "after"}), s.listMilestones},
+		{get, "/v1/milestones/counts", operators, search, s.countMilestones},
+		{get, "/v1/milestones/durations", operators, []string{"from", "to", "process", "instance", dataParameter, "since", "until", "format"}, s.measureMilestones},
 	}
 	for _, c := range commands {
-		routes = append(routes, route{post, "/v1/instances/{id}/" + string(c), operators, []string{"wait"}, s.command(c)})
+		routes = append(routes,
+			route{post, "/v1/instances/{id}/" + string(c), operators, []string{"wait"}, s.command(c)},
+			route{post, "/v1/instances/" + string(c), operators, slices.Concat(selection, []string{"dryRun"}), s.commandAll(c)},
+		)
 	}
 	return routes
 }

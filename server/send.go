@@ -1,6 +1,7 @@
 package server
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"net/http"
@@ -36,7 +37,37 @@ func (s *server) send(x *exchange) error {
 	case receipt.Request:
 		return s.awaitReply(x, receipt.Message, wait)
 	}
+	switch fault, err := s.faultOfMicroflow(x, receipt, wait); {
+	case err != nil:
+		return err
+	case fault != nil:
+		return x.faulted(fault)
+	}
 	return x.accepted(receipt)
+}
+
+// publish shares its path with a message's, whose parameter is called id.
+func (s *server) publish(x *exchange) error {
+	message, err := x.value()
+	if err != nil {
+		return err
+	}
+	published, err := s.engine.Publish(x.traced(), x.request.PathValue("id"), message, x.idempotencyKey())
+	if err != nil {
+		return err
+	}
+	answer := api.Publication{Receipts: make([]api.Copy, len(published.Copies)), Dead: published.Dead}
+	for i, c := range published.Copies {
+		answer.Receipts[i] = api.Copy{Process: c.Process, Receipt: receiptOf(c.Receipt)}
+		fault, err := s.faultOfMicroflow(x, c.Receipt, 0)
+		if err != nil {
+			return err
+		}
+		if fault = cmp.Or(fault, c.Reason); fault != nil {
+			answer.Receipts[i].Fault, answer.Receipts[i].Reason = fault.Name, fault.Message
+		}
+	}
+	return x.json(http.StatusAccepted, answer)
 }
 
 // addressee returns the option for the instance that the query names, if it names one.
@@ -65,6 +96,15 @@ func (s *server) start(x *exchange) error {
 	if err != nil {
 		return err
 	}
+	if s.isMicroflow(process) {
+		in, err := s.awaitMicroflow(x, id, wait)
+		if err != nil {
+			return err
+		}
+		described := instanceOf(in)
+		described.Microflow = true
+		return x.json(http.StatusCreated, described)
+	}
 	x.Header().Set("Location", "/v1/instances/"+id)
 	if err := s.answerInstance(x, http.StatusCreated, id, wait); !errors.Is(err, segno.ErrNotFound) {
 		return err
@@ -92,10 +132,14 @@ func (s *server) awaitReply(x *exchange, id string, wait time.Duration) error {
 	case err != nil:
 		return err
 	case fault != nil:
-		return x.json(http.StatusUnprocessableEntity, api.Fault{Name: fault.Name, Message: fault.Message, Data: expr.JSON(fault.Data)})
+		return x.faulted(fault)
 	}
 	x.reply(reply)
 	return nil
+}
+
+func (x *exchange) faulted(fault *segno.Fault) error {
+	return x.json(http.StatusUnprocessableEntity, api.Fault{Name: fault.Name, Message: fault.Message, Data: expr.JSON(fault.Data)})
 }
 
 // waitForReply returns the process's answer, a value or a fault. A refusal is an error.
@@ -135,6 +179,9 @@ func (s *server) refusal(x *exchange, id string, fault *segno.Fault) error {
 		return nil
 	}
 	message, err := s.engine.Message(x.request.Context(), id)
+	if errors.Is(err, segno.ErrNotFound) {
+		return nil // A microflow's message is not stored.
+	}
 	if err == nil && message.Original != "" {
 		message, err = s.engine.Message(x.request.Context(), message.Original)
 	}
@@ -176,5 +223,9 @@ func (x *exchange) identify(message, instance string) {
 }
 
 func (x *exchange) accepted(r segno.Receipt) error {
-	return x.json(http.StatusAccepted, api.Receipt{Message: r.Message, Instance: nullable(r.Instance), Fate: string(r.Fate)})
+	return x.json(http.StatusAccepted, receiptOf(r))
+}
+
+func receiptOf(r segno.Receipt) api.Receipt {
+	return api.Receipt{Message: r.Message, Instance: nullable(r.Instance), Fate: string(r.Fate)}
 }

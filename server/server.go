@@ -4,6 +4,7 @@ package server
 
 import (
 	"cmp"
+	"errors"
 	"log/slog"
 	"net/http"
 	"path"
@@ -21,6 +22,8 @@ type Config struct {
 	Token string
 	// SendToken admits to sending messages and reading WSDL, and to nothing else.
 	SendToken string
+	// People, if set, returns those whose tokens admit to their own tasks. It is asked at each request.
+	People func() People
 	// Loopback is true if the server listens on a loopback address only. It then refuses a foreign Host or Origin.
 	Loopback bool
 	// PublicURL starts the addresses in a served WSDL. If it is empty, the request's Host does.
@@ -50,6 +53,9 @@ func New(engine *segno.Engine, c Config) http.Handler {
 	c.Limits, c.Logger, c.Version = c.Limits.OrDefaults(), cmp.Or(c.Logger, slog.Default()), cmp.Or(c.Version, "unknown")
 	if c.Metrics == nil {
 		c.Metrics = NewMetrics()
+	}
+	if c.People == nil {
+		c.People = func() People { return People{} }
 	}
 	s := &server{engine: engine, config: c, mux: http.NewServeMux()}
 	byPath := map[string][]route{}
@@ -81,6 +87,8 @@ type exchange struct {
 	request *http.Request
 	query   query
 	granted access
+	// person is nil unless the token is a person's.
+	person *segno.Person
 	// key is the idempotency key, if there is one.
 	key string
 	// limit is the most bytes that a body may have.
@@ -118,8 +126,11 @@ func (s *server) serve(w http.ResponseWriter, r *http.Request, route route) {
 	if err == nil {
 		err = route.handle(x)
 	}
-	if err != nil {
+	if err != nil && x.status == 0 {
 		s.fail(x, route, err)
+	} else if err != nil {
+		_ = s.explain(x, route, err) // for the log
+		panic(http.ErrAbortHandler)
 	}
 }
 
@@ -128,7 +139,9 @@ func (s *server) survive(x *exchange, route route) {
 	if cause == nil {
 		return
 	}
-	s.config.Logger.Error("a request panicked", "route", route.name(), "panic", cause, "stack", string(debug.Stack()))
+	if err, _ := cause.(error); !errors.Is(err, http.ErrAbortHandler) {
+		s.config.Logger.Error("a request panicked", "route", route.name(), "panic", cause, "stack", string(debug.Stack()))
+	}
 	if x.status != 0 {
 		// Half an answer must not pass for a whole one.
 		panic(http.ErrAbortHandler)
@@ -151,7 +164,7 @@ func (s *server) record(x *exchange, route route, began time.Time) {
 
 func (s *server) index(x *exchange) error {
 	return x.json(http.StatusOK, api.Index{Name: "segno", Version: s.config.Version, Links: map[string]string{
-		"processes": "/v1/processes", "instances": "/v1/instances", "messages": "/v1/messages",
+		"processes": "/v1/processes", "instances": "/v1/instances", "messages": "/v1/messages", "tasks": "/v1/tasks", "milestones": "/v1/milestones",
 		"openapi": "/openapi.json", "health": "/healthz", "metrics": "/metrics",
 	}})
 }

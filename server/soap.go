@@ -79,6 +79,11 @@ func (s *server) deliver(c *soapCall) (_ *envelope.Fault, err error) {
 	case c.operation.Output != nil:
 		return s.respond(c, receipt.Message, wait)
 	}
+	if fault, err := s.faultOfMicroflow(c.exchange, receipt, wait); err != nil {
+		return nil, err
+	} else if fault != nil {
+		return c.translate(fault), nil
+	}
 	c.WriteHeader(http.StatusAccepted)
 	return nil, nil
 }

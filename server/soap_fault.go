@@ -9,12 +9,15 @@ import (
 	"github.com/segno/segno"
 	"github.com/segno/segno/expr"
 	"github.com/segno/segno/expr/xmltree"
+	"github.com/segno/segno/interp"
 	"github.com/segno/segno/partner/soap/envelope"
 )
 
 const (
 	// faultNamespace is for the faults that have none, since SOAP wants its codes qualified.
 	faultNamespace = "urn:segno:fault"
+	// standardFaultNamespace is WS-BPEL's own.
+	standardFaultNamespace = "http://docs.oasis-open.org/wsbpel/2.0/process/executable"
 )
 
 // fault answers with the status that SOAP's binding to HTTP gives.
@@ -71,7 +74,9 @@ func (c *soapCall) translate(f *segno.Fault) *envelope.Fault {
 			return fault
 		}
 	}
-	if name.URI == "" {
+	if name.URI == "" && interp.IsStandardFault(name.Local) {
+		name.URI = standardFaultNamespace
+	} else if name.URI == "" {
 		name.URI = faultNamespace
 	}
 	if xmltree.IsNCName(name.Local) {

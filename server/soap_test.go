@@ -51,6 +51,7 @@ func TestSOAPIsAnsweredInItsOwnVersion(t *testing.T) {
 			post("", item("parts"), 500, `xmlns:fault="urn:shop">fault:odd<`, `>parts</s:item><b>&lt;1&gt;</b>`)
 			post("", item("list"), 500, `"urn:segno:fault">fault:plain<`, `>plain: a list<`, `<data xmlns="urn:segno:fault">[1,"&lt;"]</data>`)
 			post("", item("exit"), 500, `fault:exited`)
+			post("", item("standard"), 500, `/wsbpel/2.0/process/executable">fault:selectionFailure<`)
 			post(user, item("tea"), 500, "soap:MustUnderstand")
 			post("", `<s:other/>`, c.refused, c.blame, "no operation takes the element {urn:shop}other")
 			post("", `<s:price>1</s:price>`, c.refused, c.blame, "never receives the operation unused")

@@ -89,7 +89,7 @@ func (p *planned) build(site bindings.Site) (err error) {
 		p.verifier, err = buildWebhook(settings, site)
 	case *dsl.ScheduleSource:
 		// One schedule may start several processes.
-		kind, name = "schedule", settings.Schedule.String()+" "+cmp.Or(p.to.String(), p.To)
+		kind, name = "schedule", settings.Schedule.String()+" "+cmp.Or(p.to.String(), p.To, p.Publish)
 		p.runs = schedule.New(settings.Schedule, time.Now)
 	default:
 		return errors.New("this kind of source is not known")

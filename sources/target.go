@@ -11,18 +11,24 @@ import (
 	"github.com/segno/segno/dsl/source"
 )
 
-// target is where a source's messages go. With no operation, each is the input of a new instance.
+// target is where a source's messages go. With no operation, each is the input of a new instance; with no process, it is published.
 type target struct{ process, operation string }
 
 func (t target) String() string {
-	if t.operation == "" {
+	switch {
+	case t.operation == "":
 		return t.process
+	case t.process == "":
+		return "*." + t.operation
 	}
 	return t.process + "." + t.operation
 }
 
 // resolve finds what a source's `to` names. Of two processes with one name it takes the first.
 func resolve(s *dsl.Source, processes []*dsl.Process) (target, *source.Error) {
+	if s.Publish != "" {
+		return resolveSubscribers(s, processes)
+	}
 	var names []string
 	for _, p := range processes {
 		if p.Name == s.To {
@@ -37,6 +43,17 @@ func resolve(s *dsl.Source, processes []*dsl.Process) (target, *source.Error) {
 	}
 	name, _, _ := strings.Cut(s.To, ".")
 	return target{}, &source.Error{Pos: s.ToPos, Message: fmt.Sprintf("there is no process %q", name), Suggestion: suggest(name, "processes", names)}
+}
+
+func resolveSubscribers(s *dsl.Source, processes []*dsl.Process) (target, *source.Error) {
+	var operations []string
+	for _, p := range processes {
+		operations = append(operations, received(p)...)
+	}
+	if slices.Contains(operations, s.Publish) {
+		return target{operation: s.Publish}, nil
+	}
+	return target{}, &source.Error{Pos: s.ToPos, Message: fmt.Sprintf("no process receives %q", s.Publish), Suggestion: suggest(s.Publish, "operations", operations)}
 }
 
 func resolveStart(s *dsl.Source, p *dsl.Process) (target, *source.Error) {

@@ -43,8 +43,14 @@ func describe(e segno.Entry) string {
 	case interp.EntryReplied:
 		return "reply " + e.Text + " → " + outcome(e)
 	case interp.EntryCalled:
+		if e.Text != "" {
+			label += " at " + cut(e.Text, reasonWidth)
+		}
 		return label + " → " + outcome(e)
 	case interp.EntryAnswered:
+		if _, sends := e.Activity.Kind.(*dsl.Send); sends && e.Fault == nil {
+			return label + " is delivered"
+		}
 		return label + " ← " + outcome(e)
 	case interp.EntryWaiting:
 		return waiting(e)
@@ -62,13 +68,16 @@ func describe(e segno.Entry) string {
 		}
 		return "log " + Value(e.Value.Raw(), reasonWidth)
 	case interp.EntryCommanded:
+		if e.Value.Raw() != nil {
+			return "command " + e.Text + " " + Value(e.Value.Raw(), reasonWidth)
+		}
 		return "command " + e.Text
 	case interp.EntrySuspended:
 		return "suspended: " + cut(e.Text, reasonWidth)
 	case interp.EntryEnded:
 		return ended(e)
 	}
-	return label + " " + e.Kind.String()
+	return describeBusiness(e)
 }
 
 // informs leaves out the start of an activity that has a line of its own, and the end of all but a scope.
@@ -79,7 +88,8 @@ func informs(e segno.Entry) bool {
 		return scope
 	case interp.EntryStarted:
 		switch e.Activity.Kind.(type) {
-		case *dsl.Invoke, *dsl.Receive, *dsl.Reply, *dsl.Wait, *dsl.Log, *dsl.Throw, *dsl.Rethrow, *dsl.Sequence:
+		case *dsl.Invoke, *dsl.Receive, *dsl.Reply, *dsl.Wait, *dsl.Log, *dsl.Throw, *dsl.Rethrow, *dsl.Sequence,
+			*dsl.Send, *dsl.Call, *dsl.Task, *dsl.Decide, *dsl.Milestone:
 			return false
 		}
 	}

@@ -9,6 +9,7 @@ import (
 	"log/slog"
 	"net"
 	"os"
+	"sync/atomic"
 	"time"
 
 	"github.com/segno/segno"
@@ -45,18 +46,18 @@ func Run(ctx context.Context, config Config, reload <-chan os.Signal, stop <-cha
 	if err != nil {
 		return err
 	}
-	plan, err := rehearse(deployment)
+	front, err := config.rehearse(deployment)
 	if err != nil {
 		return err
 	}
-	if err := config.run(ctx, address, deployment, plan, reload, stop); err != nil {
+	if err := config.run(ctx, address, deployment, front, reload, stop); err != nil {
 		return err
 	}
 	config.Logger.Info("stopped")
 	return nil
 }
 
-func (c Config) run(ctx context.Context, address *net.TCPAddr, deployment survey.Deployment, plan *sources.Plan, reload <-chan os.Signal, stop <-chan struct{}) (err error) {
+func (c Config) run(ctx context.Context, address *net.TCPAddr, deployment survey.Deployment, front front, reload <-chan os.Signal, stop <-chan struct{}) (err error) {
 	tracing, flush, err := c.tracing(ctx)
 	if err != nil {
 		return err
@@ -75,19 +76,22 @@ func (c Config) run(ctx context.Context, address *net.TCPAddr, deployment survey
 	defer listener.Close()
 	metrics := server.NewMetrics()
 	engine, err := segno.New(segno.Config{
-		Processes: deployment.Processes, Bindings: deployment.Bindings, Store: db, Limits: c.Limits, Retain: c.Retain,
+		Processes: deployment.Processes, Decisions: deployment.Decisions, Bindings: deployment.Bindings, Store: db, Limits: c.Limits, Retain: c.Retain,
 		Logger: c.Logger, Meter: metrics, TracerProvider: tracing, Drivers: sources.Drivers, PublicURL: c.publicURL(listener.Addr().(*net.TCPAddr)),
 	})
 	if err != nil {
 		return aboutStore(c.Store, err)
 	}
 	defer c.drain(ctx, engine)
-	runner := sources.Start(engine, plan, c.Logger)
+	runner := sources.Start(engine, front.plan, c.Logger)
 	defer runner.Close()
 
+	var people atomic.Pointer[server.People]
+	people.Store(&front.people)
 	draining := make(chan struct{})
 	web := newWebServer(c.Logger, server.New(engine, server.Config{
-		Token: c.Token, SendToken: c.SendToken, Loopback: address.IP.IsLoopback(), PublicURL: c.PublicURL,
+		Token: c.Token, SendToken: c.SendToken, People: func() server.People { return *people.Load() },
+		Loopback: address.IP.IsLoopback(), PublicURL: c.PublicURL,
 		Metrics: metrics, Logger: c.Logger, Limits: c.Limits, Version: c.Version, Draining: draining, Webhook: runner.Webhook,
 	}))
 	web.RegisterOnShutdown(func() { close(draining) })
@@ -98,7 +102,7 @@ func (c Config) run(ctx context.Context, address *net.TCPAddr, deployment survey
 	for {
 		select {
 		case <-reload:
-			c.reload(ctx, engine, runner)
+			c.reload(ctx, engine, runner, &people)
 		case <-stop:
 			return nil
 		case err := <-failed:
@@ -110,6 +114,9 @@ func (c Config) run(ctx context.Context, address *net.TCPAddr, deployment survey
 func (c Config) announce(engine *segno.Engine, store string, address net.Addr) {
 	for _, p := range engine.Processes() {
 		c.Logger.Info("serving a process", "process", p.Name, "version", p.Version, "file", p.File)
+	}
+	for _, t := range engine.Decisions() {
+		c.Logger.Info("serving a decision table", "decision", t.Name, "version", t.Version, "file", t.File)
 	}
 	if c.Store == inMemory {
 		c.Logger.Warn("the store is in memory, so every instance is lost when the server stops")

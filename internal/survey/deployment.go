@@ -22,6 +22,7 @@ type Deployment struct {
 	Decisions []*decision.Table
 	Bindings  segno.Bindings
 	Sources   []*dsl.Source
+	People    []*dsl.Person
 }
 
 // Deploy reads the processes and tables that Check would find. Their bindings are in the file bind or, if that is empty,
@@ -55,7 +56,7 @@ func Deploy(paths []string, bind string, limits source.Limits) (Deployment, erro
 		return Deployment{}, s.Report
 	}
 	// Those of a single file also serve the instances of a process that has been removed.
-	d := Deployment{Processes: s.processes, Decisions: s.tables, Bindings: own[s.processes[0]], Sources: s.allSources()}
+	d := Deployment{Processes: s.processes, Decisions: s.tables, Bindings: own[s.processes[0]], Sources: s.allSources(), People: s.allPeople()}
 	if len(files) > 1 {
 		d.Bindings = apart(own)
 	}

@@ -15,6 +15,7 @@ import (
 type bindingsFile struct {
 	*source.File
 	sources []*dsl.Source
+	people  []*dsl.Person
 	// named is true if it was given by itself, and so perhaps without the processes that it is for.
 	named bool
 }
@@ -24,13 +25,20 @@ func (s *survey) readBindings(f *source.File, named bool) (segno.Bindings, error
 	if err != nil {
 		return nil, err
 	}
-	s.bindings = append(s.bindings, bindingsFile{f, read.Sources, named})
+	s.bindings = append(s.bindings, bindingsFile{f, read.Sources, read.People, named})
 	return read.Partners, nil
 }
 
 func (s *survey) allSources() (all []*dsl.Source) {
 	for _, f := range s.bindings {
 		all = append(all, f.sources...)
+	}
+	return all
+}
+
+func (s *survey) allPeople() (all []*dsl.Person) {
+	for _, f := range s.bindings {
+		all = append(all, f.people...)
 	}
 	return all
 }

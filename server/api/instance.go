@@ -15,6 +15,10 @@ type Summary struct {
 	Ended   time.Time `json:"ended,omitzero"`
 	// Reason says why it is suspended.
 	Reason string `json:"reason,omitempty"`
+	// Parent is the instance that called it.
+	Parent string `json:"parent,omitempty"`
+	// Owes is true while it has sends that are not delivered, which may be after it has ended.
+	Owes bool `json:"owes,omitempty"`
 }
 
 // Instances is a page of instances, in the order in which they started.
@@ -35,6 +39,10 @@ type Instance struct {
 	Variables    map[string]json.RawMessage `json:"variables"`
 	WaitingFor   []Wait                     `json:"waitingFor"`
 	Keys         []Key                      `json:"keys"`
+	// Children has the first 100 of the instances that it has called.
+	Children []Summary `json:"children"`
+	// Microflow is true if it is not stored, so that this is all that will be known of it.
+	Microflow bool `json:"microflow,omitempty"`
 }
 
 // StatusPurged is the Status of Purged.
@@ -65,12 +73,15 @@ type Place struct {
 
 // The kinds of Wait.
 const (
-	WaitMessage = "message"
-	WaitAnswer  = "answer"
-	WaitTime    = "time"
+	WaitMessage  = "message"
+	WaitAnswer   = "answer"
+	WaitTime     = "time"
+	WaitTask     = "task"
+	WaitInstance = "instance"
+	WaitDelivery = "delivery"
 )
 
-// Wait is a message, an answer or a time that an instance waits for.
+// Wait is something that an instance waits for.
 type Wait struct {
 	Kind string `json:"kind"`
 	// Text says it for people: "the message pay with the key byOrder=7".
@@ -79,7 +90,10 @@ type Wait struct {
 	Operation string   `json:"operation,omitempty"`
 	Keys      []string `json:"keys,omitempty"`
 	ByAddress bool     `json:"byAddress,omitempty"`
-	// Call is PARTNER.OP.
+	// Task and Instance are the ids of a task and of a called instance.
+	Task     string `json:"task,omitempty"`
+	Instance string `json:"instance,omitempty"`
+	// Call is PARTNER.OP, or the process that is called.
 	Call  string    `json:"call,omitempty"`
 	Until time.Time `json:"until,omitzero"`
 	Place
@@ -102,7 +116,9 @@ type Entry struct {
 	Time   time.Time `json:"time"`
 	Kind   string    `json:"kind"`
 	Place
-	// Text is the operation, command, reason or status, by Kind.
+	// At is the address that the process picked for a call.
+	At string `json:"at,omitempty"`
+	// Text is the operation, command, reason, status, name or id, by Kind.
 	Text         string          `json:"text,omitempty"`
 	Value        json.RawMessage `json:"value,omitempty"`
 	Fault        string          `json:"fault,omitempty"`

@@ -32,6 +32,8 @@ do:
                 do: [{throw: s:odd, with: {a: "${request.item}", b: "<1>"}}]
               - when: item == "list"
                 do: [{throw: plain, message: a list, with: [1, "<"]}]
+              - when: item == "standard"
+                do: [throw: selectionFailure]
               - when: item == "exit"
                 do: [exit: ]
               - when: item == "slow"

@@ -1,0 +1,4 @@
+segno: 1
+process: double
+output: ${input * 2}
+do: [empty]
