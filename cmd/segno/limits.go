@@ -128,3 +128,8 @@ func parseAmount(text string, isSize bool) (int, error) {
 	}
 	return n * unit, nil
 }
+
+// offerMessageSize offers the one limit of a command that reads a VALUE for a server.
+func (l *limits) offerMessageSize(cmd *cobra.Command) {
+	l.offer(cmd, []limit{{"message-size", &l.engine.MessageBytes, true}})
+}

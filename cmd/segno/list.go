@@ -10,21 +10,18 @@ import (
 )
 
 func listCommand(c *console) *cobra.Command {
-	var process, key string
+	var selection selectionFlags
 	var page pageFlags
-	status := oneOf{kind: "status", words: []string{"running", "waiting", "suspended", "completed", "faulted", "exited", "cancelled", "terminated"}}
 	cmd := &cobra.Command{
 		Use:     "list",
 		Short:   "List instances, oldest first",
 		Example: "  segno list --status suspended\n  segno list --process order --key 4711",
 		Args:    noArguments,
 	}
-	cmd.Flags().StringVar(&process, "process", "", "only those of the process with this `NAME`")
-	cmd.Flags().StringVar(&key, "key", "", "only those with this correlation `KEY`, as in 4711 or byOrder=4711")
-	status.offer(cmd, "status", "only those that are")
+	selection.offer(cmd)
 	page.offer(cmd)
 	return remoteCommand(c, cmd, func(ctx context.Context, r *remote, _ []string) error {
-		list, err := r.Instances(ctx, process, status.word, key, page.span())
+		list, err := r.Instances(ctx, selection.selection(), page.span())
 		if err != nil {
 			return err
 		}
@@ -33,6 +30,29 @@ func listCommand(c *console) *cobra.Command {
 		})
 		return nil
 	})
+}
+
+// selectionFlags select instances.
+type selectionFlags struct {
+	client.Selection
+	status oneOf
+}
+
+var selectionFlagNames = []string{"process", "status", "key", "fault", "parent"}
+
+func (s *selectionFlags) offer(cmd *cobra.Command) {
+	s.status = oneOf{kind: "status", words: []string{"running", "waiting", "suspended", "completed", "faulted", "exited", "cancelled", "terminated"}}
+	s.status.offer(cmd, "status", "only those that are")
+	flags := cmd.Flags()
+	flags.StringVar(&s.Process, "process", "", "only those of the process with this `NAME`")
+	flags.StringVar(&s.Key, "key", "", "only those with this correlation `KEY`, as in 4711 or byOrder=4711")
+	flags.StringVar(&s.Fault, "fault", "", "only those that the fault with this `NAME` has suspended or ended")
+	flags.StringVar(&s.Parent, "parent", "", "only those that the instance with this `ID` has called")
+}
+
+func (s *selectionFlags) selection() client.Selection {
+	s.Status = s.status.word
+	return s.Selection
 }
 
 type pageFlags struct {
@@ -56,12 +76,16 @@ func printList[T any](r *remote, list client.List[T], noun string, header []stri
 		r.notef("no %s found", noun)
 		return
 	}
-	rows := [][]string{header}
-	for _, item := range list.Items {
-		rows = append(rows, row(item))
-	}
-	r.stdout.table(rows)
+	r.stdout.table(tabulate(list.Items, header, row))
 	if list.Next != "" {
 		r.notef("there are more; go on with --after %s, or list all with --limit 0", list.Next)
 	}
+}
+
+func tabulate[T any](items []T, header []string, row func(T) []string) [][]string {
+	rows := [][]string{header}
+	for _, item := range items {
+		rows = append(rows, row(item))
+	}
+	return rows
 }

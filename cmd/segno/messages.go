@@ -66,8 +66,13 @@ func (r *remote) showMessage(ctx context.Context, id string) error {
 }
 
 func addressee(m api.Message) string {
-	if m.Operation == "" {
+	switch {
+	case m.Operation == "":
 		return m.Process + " (start)"
+	case m.Process == "":
+		return m.Operation + " (published)"
+	case m.Outbound:
+		return m.Operation + " (sent by " + m.Process + ")"
 	}
 	return m.Process + "." + m.Operation
 }

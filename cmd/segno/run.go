@@ -10,6 +10,7 @@ import (
 	"maps"
 	"path/filepath"
 	"slices"
+	"sync"
 
 	"github.com/spf13/cobra"
 
@@ -18,6 +19,7 @@ import (
 	"github.com/segno/segno/dsl/source"
 	"github.com/segno/segno/internal/solo"
 	"github.com/segno/segno/internal/survey"
+	"github.com/segno/segno/interp"
 )
 
 type runFlags struct {
@@ -136,7 +138,15 @@ func (f *runFlags) configure(c *console, file string) (config solo.Config, err e
 		}
 	}
 	t := newTracer(c.stderr, config.Process, f.quiet)
-	config.OnEntry, config.OnSkip = t.entry, t.skip
+	// A task's timers may be days away, so the end of the run is too late to say this.
+	var once sync.Once
+	config.OnSkip, config.OnEntry = t.skip, func(who solo.Who, e segno.Entry) {
+		if t.entry(who, e); e.Kind == interp.EntryTask && !f.fast {
+			once.Do(func() {
+				c.notef("it waits for the %s, which nobody can complete in a run; --fast skips to its timers", e.Activity.Label)
+			})
+		}
+	}
 	config.OnUntaken = func(index int, fate segno.Fate, reason string) {
 		c.notef("%s: the message %s: %s", flags[index], fateInWords[fate], reason)
 	}
@@ -159,6 +169,8 @@ func loadProcess(loader segno.Loader, file string) (*segno.Process, error) {
 	switch survey.KindOf(f) {
 	case survey.Tests:
 		return nil, fmt.Errorf("%s is a test file, not a process; run it with 'segno test %[1]s'", file)
+	case survey.Decision:
+		return nil, fmt.Errorf("%s is a decision table, not a process; try it in a test file, with 'segno test'", file)
 	case survey.Bindings:
 		return nil, fmt.Errorf("%s has bindings, not a process; name the process, and add --bind %[1]s", file)
 	}

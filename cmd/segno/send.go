@@ -17,7 +17,7 @@ import (
 	"github.com/segno/segno/server/api"
 )
 
-// deliveryFlags are those of start and send.
+// deliveryFlags are those of start, send and publish.
 type deliveryFlags struct {
 	inputs        []string
 	instance, key string
@@ -25,12 +25,11 @@ type deliveryFlags struct {
 	limits        limits
 }
 
-func (f *deliveryFlags) offer(cmd *cobra.Command, input, wait string) {
+func (f *deliveryFlags) offer(cmd *cobra.Command, input string) {
 	flags := cmd.Flags()
 	flags.StringArrayVar(&f.inputs, "input", nil, input)
-	flags.Var(&f.wait, "wait", wait)
 	flags.StringVar(&f.key, "idempotency-key", "", "a repeat with the same `KEY` gets the first one's answer, and does nothing more (default a random one)")
-	f.limits.offer(cmd, []limit{{"message-size", &f.limits.engine.MessageBytes, true}})
+	f.limits.offerMessageSize(cmd)
 }
 
 // delivery reads the one VALUE that --input and the arguments may have between them.
@@ -68,11 +67,13 @@ func startCommand(c *console) *cobra.Command {
 		Long: `Start starts an instance of a process that no message starts, and prints its id.
 
 With --wait it prints the instance's output instead, and fails unless the instance
-completes in that time. A VALUE is JSON, XML, @FILE, or @- for standard input.`,
+completes in that time. A microflow is always waited for.
+A VALUE is JSON, XML, @FILE, or @- for standard input.`,
 		Example: `  segno start trip --input '{"city": "Oslo"}' --wait 1m`,
 		Args:    needs(1, 1, "the name of one process; a VALUE goes after --input"),
 	}
-	f.offer(cmd, "the `VALUE` of input", "wait so long for the instance to end")
+	f.offer(cmd, "the `VALUE` of input")
+	cmd.Flags().Var(&f.wait, "wait", "wait so long for the instance to end")
 	return remoteCommand(c, cmd, f.start)
 }
 
@@ -85,7 +86,7 @@ func (f *deliveryFlags) start(ctx context.Context, r *remote, args []string) err
 	if err != nil {
 		return withRemedy(err, d)
 	}
-	in, waited := started.Value, d.Wait > 0
+	in, waited := started.Value, d.Wait > 0 || started.Value.Microflow
 	completed := in.Status == string(segno.Completed)
 	switch {
 	case r.asJSON:
@@ -122,7 +123,8 @@ If the server is unavailable for a moment, it tries again with the same idempote
 		Example: `  segno send order place '{"id": 4711}'
   segno send order.pay @payment.xml --idempotency-key pay-4711`,
 	}
-	f.offer(cmd, "the message's `VALUE`, in place of the argument", "wait so long for a reply")
+	f.offer(cmd, "the message's `VALUE`, in place of the argument")
+	cmd.Flags().Var(&f.wait, "wait", "wait so long for a reply")
 	cmd.Flags().StringVar(&f.instance, "instance", "", "address the message to the instance with this `ID`")
 	return remoteCommand(c, cmd, func(ctx context.Context, r *remote, args []string) error {
 		if f.instance == "" && cmd.Flags().Changed("instance") {

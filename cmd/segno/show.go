@@ -40,6 +40,7 @@ func standing(in api.Instance) (f fields) {
 	f.add("instance", in.ID)
 	f.add("process", in.Process+", version "+in.Version)
 	f.add("status", in.Status)
+	f.add("parent", in.Parent)
 	f.add("started", localTime(in.Started))
 	f.add("ended", localTime(in.Ended))
 	f.add("reason", in.Reason)
@@ -51,6 +52,9 @@ func standing(in api.Instance) (f fields) {
 		waits = append(waits, fmt.Sprintf("%s, at %s:%d (%s)", wait.Text, wait.File, wait.Line, wait.Activity))
 	}
 	f.add("waits for", waits...)
+	if in.Owes {
+		f.add("owes", "sends that are not delivered; those that it gave up are in 'segno messages --fate dead'")
+	}
 	if in.Status == string(segno.Suspended) {
 		f.add("what helps", remedies(in)...)
 	}
@@ -71,7 +75,7 @@ func remedies(in api.Instance) (lines []string) {
 }
 
 func contents(in api.Instance) (f fields) {
-	var keys, variables []string
+	var children, keys, variables []string
 	for _, key := range in.Keys {
 		if !key.Held {
 			key.Key += " (released)"
@@ -81,6 +85,13 @@ func contents(in api.Instance) (f fields) {
 	for _, name := range slices.Sorted(maps.Keys(in.Variables)) {
 		variables = append(variables, name+" = "+cmp.Or(glimpse(in.Variables[name], fieldWidth), "null"))
 	}
+	for _, child := range in.Children {
+		children = append(children, fmt.Sprintf("%s  %s, %s", child.ID, child.Process, child.Status))
+	}
+	if len(children) >= api.DefaultLimit {
+		children = append(children, "list all with 'segno list --parent "+in.ID+"'")
+	}
+	f.add("children", children...)
 	f.add("keys", keys...)
 	f.add("variables", variables...)
 	f.add("output", glimpse(in.Output, fieldWidth))

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/segno/segno"
+	"github.com/segno/segno/internal/solo"
 	"github.com/segno/segno/trace"
 )
 
@@ -26,7 +27,7 @@ func newTracer(to *stream, p *segno.Process, quiet bool) *tracer {
 	return &tracer{to: to, quiet: quiet, zone: p.Zone, width: len(strconv.Itoa(lines))}
 }
 
-func (t *tracer) entry(instance int, e segno.Entry) {
+func (t *tracer) entry(who solo.Who, e segno.Entry) {
 	if t.quiet {
 		return
 	}
@@ -37,8 +38,10 @@ func (t *tracer) entry(instance int, e segno.Entry) {
 	if e.Fault != nil {
 		text = t.to.paint(red, text)
 	}
-	if t.several = t.several || instance > 1; t.several {
-		text = fmt.Sprintf("#%d %s", instance, text)
+	if who.Called != "" {
+		text = fmt.Sprintf("%s#%d %s", trace.Printable(who.Called), who.Number, text)
+	} else if t.several = t.several || who.Number > 1; t.several {
+		text = fmt.Sprintf("#%d %s", who.Number, text)
 	}
 	t.print(e.Time, fmt.Sprintf("line %-*d", t.width, e.Activity.Pos.Line), text)
 }

@@ -122,7 +122,8 @@ func (c *Client) address(r request) (string, error) {
 	}
 	query := url.Values{}
 	for name := range r.query {
-		if r.query.Get(name) != "" {
+		// A search for empty text is still a search.
+		if r.query.Get(name) != "" || strings.HasPrefix(name, dataPrefix) {
 			query[name] = r.query[name]
 		}
 	}

@@ -59,7 +59,7 @@ func TestAnUnsureSendIsRepeatedWithItsKey(t *testing.T) {
 
 func TestOnlyWhatHasAKeyIsRepeated(t *testing.T) {
 	c, keys := scripted(t, full)
-	if _, err := c.Command(t.Context(), "1", "skip"); err == nil || len(keys()) != 1 {
+	if _, err := c.Command(t.Context(), "1", "skip", Repair{}); err == nil || len(keys()) != 1 {
 		t.Errorf("got %v, after %d attempts", err, len(keys()))
 	}
 	_, err := c.Send(t.Context(), delivery)

@@ -49,7 +49,7 @@ func (c *Client) refusal(a answer) error {
 	}
 	switch name := r.Value.Name; {
 	case name == api.Unauthorized && c.token == "":
-		r.advice = "set SEGNO_TOKEN to the server's token"
+		r.advice = "set SEGNO_TOKEN to the server's token, or for tasks to a person's"
 	case name == api.Unauthorized:
 		r.advice = "SEGNO_TOKEN is not the token of " + c.base.Redacted()
 	case a.status == http.StatusRequestEntityTooLarge:

@@ -43,9 +43,16 @@ func (l List[T]) JSON() []byte {
 	return append(page, '}')
 }
 
-// Instances lists instances. A filter that is empty selects all.
-func (c *Client) Instances(ctx context.Context, process, status, key string, span Span) (List[api.Summary], error) {
-	return list[api.Summary](ctx, c, "instances", url.Values{"process": {process}, "status": {status}, "key": {key}}, span, "instances")
+// Selection selects instances. A field that is empty selects all.
+type Selection struct{ Process, Status, Key, Fault, Parent string }
+
+func (s Selection) query() url.Values {
+	return url.Values{"process": {s.Process}, "status": {s.Status}, "key": {s.Key}, "fault": {s.Fault}, "parent": {s.Parent}}
+}
+
+// Instances lists instances.
+func (c *Client) Instances(ctx context.Context, s Selection, span Span) (List[api.Summary], error) {
+	return list[api.Summary](ctx, c, "instances", s.query(), span, "instances")
 }
 
 // Messages lists messages. A filter that is empty selects all.

@@ -4,6 +4,7 @@ import (
 	"context"
 	"net/http"
 	"net/url"
+	"strconv"
 	"strings"
 	"time"
 
@@ -28,12 +29,21 @@ type Delivery struct {
 func (d Delivery) request(path ...string) request {
 	r := request{
 		method: http.MethodPost, path: path, query: url.Values{"instance": {d.Instance}, "wait": {expr.Duration{Clock: d.Wait}.String()}},
-		body: []byte(d.Body.String()), contentType: "application/json", key: d.Key, wait: d.Wait,
+		key: d.Key, wait: d.Wait,
 	}
-	if _, isXML := d.Body.Raw().(*xmltree.Node); isXML {
+	r.carry(d.Body)
+	return r
+}
+
+func (r *request) carry(body segno.Value) {
+	if r.body, r.contentType = []byte(body.String()), "application/json"; isXML(body) {
 		r.contentType = "application/xml"
 	}
-	return r
+}
+
+func isXML(v segno.Value) bool {
+	_, is := v.Raw().(*xmltree.Node)
+	return is
 }
 
 // Start starts an instance.
@@ -78,8 +88,57 @@ func (c *Client) Instance(ctx context.Context, id string) (Answer[api.Instance],
 }
 
 // Command gives an instance an operator's command, and returns the instance as that leaves it.
-func (c *Client) Command(ctx context.Context, id, command string) (Answer[api.Instance], error) {
-	return ask[api.Instance](ctx, c, request{method: http.MethodPost, path: []string{"instances", id, command}})
+func (c *Client) Command(ctx context.Context, id, command string, repair Repair) (Answer[api.Instance], error) {
+	return ask[api.Instance](ctx, c, repair.request("instances", id, command))
+}
+
+// commandPage is how many instances one request commands, so that none takes long.
+const commandPage = "200"
+
+// CommandAll gives a command to all that are selected. Beside an error, the report has what was done before it.
+func (c *Client) CommandAll(ctx context.Context, s Selection, command string, repair Repair, dryRun bool) (api.Report, error) {
+	all, r := api.Report{Done: []string{}, Refused: []api.Refusal{}}, repair.request("instances", command)
+	r.query = s.query()
+	r.query.Set("limit", commandPage)
+	r.query.Set("dryRun", strconv.FormatBool(dryRun))
+	for {
+		page, err := ask[api.Report](ctx, c, r)
+		all.Done, all.Refused = append(all.Done, page.Value.Done...), append(all.Refused, page.Value.Refused...)
+		if next := page.Value.Next; err != nil || next == "" || next == r.query.Get("after") {
+			return all, err
+		}
+		r.query.Set("after", page.Value.Next)
+	}
+}
+
+// Repair is what goes with a retry or a skip. The zero Repair is nothing.
+type Repair struct {
+	Variables map[string]segno.Value
+	With      *segno.Value
+}
+
+func (repair Repair) request(path ...string) request {
+	r := request{method: http.MethodPost, path: path, contentType: "application/json"}
+	switch {
+	case repair.With != nil && isXML(*repair.With):
+		r.carry(*repair.With)
+	case repair.With != nil:
+		r.body = expr.JSON(map[string]any{"with": repair.With.Raw()})
+	case len(repair.Variables) > 0:
+		variables := map[string]any{}
+		for name, value := range repair.Variables {
+			variables[name] = value.Raw()
+		}
+		r.body = expr.JSON(map[string]any{"variables": variables})
+	}
+	return r
+}
+
+// Publish gives a message to every process that has its operation.
+func (c *Client) Publish(ctx context.Context, d Delivery) (Answer[api.Publication], error) {
+	r := d.request("messages", d.Operation)
+	r.query = nil
+	return ask[api.Publication](ctx, c, r)
 }
 
 // Message looks a message up.

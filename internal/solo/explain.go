@@ -51,34 +51,57 @@ func unboundPartners(p *segno.Process, bindings segno.Bindings) error {
 
 func hasOutput(p *segno.Process) bool { return p.Root.Kind.(*dsl.Scope).Result != nil }
 
-// explain says why each instance that has not completed has not.
-func (r *run) explain(instances []*segno.Instance) source.Errors {
+// explain says why each instance that has not completed has not, and then the same of the called ones that are unfinished.
+func (r *run) explain(instances, unfinished []*segno.Instance) (problems source.Errors) {
 	x := &explanation{process: r.Process}
 	for i, in := range instances {
 		who := "the instance"
 		if len(instances) > 1 {
 			who = fmt.Sprintf("instance #%d", i+1)
 		}
-		s := cmp.Or(r.journal.stories[in.ID], &story{last: r.Process.Root})
-		switch in.Status {
-		case segno.Completed:
-		case segno.Faulted:
-			x.add(x.origin(s, in.Fault), "%s faulted with %v", who, in.Fault).Suggestion = dataOf(in.Fault)
-		case segno.Suspended:
-			pos := s.last.Pos
-			if in.Fault != nil {
-				pos = x.origin(s, in.Fault)
-			}
-			x.add(pos, "%s is suspended: %s", who, in.Reason).Suggestion = dataOf(in.Fault)
-		case segno.Exited:
-			x.add(s.last.Pos, "%s exited", who)
-		case segno.Cancelled, segno.Terminated:
-			x.add(r.Process.Root.Pos, "%s was %s", who, in.Status).SourceLine = ""
-		default:
-			r.explainWaits(x, who, in)
-		}
+		r.explainOne(x, who, in)
 	}
-	return x.problems
+	problems = x.problems
+	for _, p := range append([]*segno.Process{r.Process}, r.Others...) {
+		x := &explanation{process: p}
+		for _, in := range unfinished {
+			if s := r.journal.stories[in.ID]; s != nil && s.Called == p.Name {
+				r.explainOne(x, "the called instance of "+p.Name, in)
+			}
+		}
+		problems = append(problems, x.problems...)
+	}
+	return problems
+}
+
+func (r *run) explainOne(x *explanation, who string, in *segno.Instance) {
+	s := cmp.Or(r.journal.stories[in.ID], &story{})
+	s.last = cmp.Or(s.last, x.process.Root)
+	for _, e := range s.dead {
+		x.add(e.Activity.Pos, "%s gave up its send to %s: %v", who, e.Text, e.Fault).Suggestion = dataOf(e.Fault)
+	}
+	if at := slices.IndexFunc(in.WaitingFor, func(w segno.Wait) bool { return w.Send }); at >= 0 {
+		x.add(in.WaitingFor[at].Activity.Pos, "%s has not delivered its send to %s", who, in.WaitingFor[at].Call)
+	} else if in.Owes && len(s.dead) == 0 {
+		x.add(x.process.Root.Pos, "%s has not delivered all of its sends", who)
+	}
+	switch in.Status {
+	case segno.Completed:
+	case segno.Faulted:
+		x.add(x.origin(s, in.Fault), "%s faulted with %v", who, in.Fault).Suggestion = dataOf(in.Fault)
+	case segno.Suspended:
+		pos := s.last.Pos
+		if in.Fault != nil {
+			pos = x.origin(s, in.Fault)
+		}
+		x.add(pos, "%s is suspended: %s", who, in.Reason).Suggestion = dataOf(in.Fault)
+	case segno.Exited:
+		x.add(s.last.Pos, "%s exited", who)
+	case segno.Cancelled, segno.Terminated:
+		x.add(x.process.Root.Pos, "%s was %s", who, in.Status).SourceLine = ""
+	default:
+		r.explainWaits(x, who, in)
+	}
 }
 
 // quotedExpression finds the expression, or the start of it, that a fault's message ends with.
@@ -127,17 +150,27 @@ func dataOf(fault *segno.Fault) string {
 func (r *run) explainWaits(x *explanation, who string, in *segno.Instance) {
 	first := len(x.problems)
 	for _, wait := range in.WaitingFor {
-		if wait.Operation != "" && len(x.problems) < first+waitsShown {
+		switch {
+		case len(x.problems) >= first+waitsShown:
+		case wait.Operation != "" && x.process == r.Process:
 			x.add(receiverOf(wait), "%s waits for %v", who, wait).Suggestion = "send it with --send " + wait.Operation + "=VALUE"
+		case wait.Operation != "" || wait.Instance != "":
+			x.add(receiverOf(wait), "%s waits for %v", who, wait)
+		case wait.Task != "":
+			x.add(wait.Activity.Pos, "%s waits for %v", who, wait).Suggestion = "a person completes it on a server (segno serve, segno tasks), or a step of a test file does"
 		}
 	}
-	if at := slices.IndexFunc(in.WaitingFor, func(w segno.Wait) bool { return w.Operation == "" }); at >= 0 && r.gaveUp {
+	if at := slices.IndexFunc(in.WaitingFor, isTimer); at >= 0 && r.gaveUp {
 		x.add(alarmOf(in.WaitingFor[at].Activity), "%s was given up: nothing but repeating alarms has happened for %d firings", who, r.idleAlarms()).
 			Suggestion = "if it does end, raise the limit with --limit idle-alarms=N"
 	}
 	if len(x.problems) == first {
-		x.add(r.Process.Root.Pos, "%s can go no further, and waits for no message", who)
+		x.add(x.process.Root.Pos, "%s can go no further, and waits for no message", who)
 	}
+}
+
+func isTimer(w segno.Wait) bool {
+	return w.Operation == "" && w.Task == "" && w.Instance == "" && !w.Send
 }
 
 // receiverOf returns the position of the receive, onMessage or onEvent that waits.

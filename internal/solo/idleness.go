@@ -27,13 +27,13 @@ func (i *idleness) tooLong(ctx context.Context, next time.Time) (bool, error) {
 		i.progress, i.skips, i.horizon = progress, 0, time.Time{}
 	}
 	if i.skips++; i.skips == i.idleAlarms() {
-		instances, err := i.instances(ctx)
+		instances, err := i.unfinished(ctx)
 		if err != nil {
 			return false, err
 		}
 		for _, in := range instances {
 			for _, wait := range in.WaitingFor {
-				if !i.journal.repeating[wait.Activity.ID] && !onlyRepeats(wait.Activity) && wait.Until.After(i.horizon) {
+				if !i.journal.repeating[wait.Activity] && !wait.Send && !onlyRepeats(wait.Activity) && wait.Until.After(i.horizon) {
 					i.horizon = wait.Until
 				}
 			}

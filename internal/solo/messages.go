@@ -104,6 +104,8 @@ func (r *run) send(ctx context.Context, index int) (sent bool, err error) {
 		r.untaken(index, segno.Ignored, "its operation's when is false")
 	case receipt.Fate == segno.Ignored:
 		r.untaken(index, segno.Ignored, "it repeats the id of an earlier message")
+	case receipt.Microflow:
+		r.microflows = append(r.microflows, receipt.Instance)
 	default:
 		r.open = append(r.open, accepted{receipt.Message, index})
 	}

@@ -5,6 +5,7 @@ package solo
 import (
 	"context"
 	"log/slog"
+	"slices"
 	"time"
 
 	"github.com/segno/segno"
@@ -17,7 +18,7 @@ import (
 // Config says what to run, and who is told of it. Logger and the callbacks are required.
 type Config struct {
 	Process *segno.Process
-	// Others are the processes that it calls. Their instances are neither traced nor part of the result.
+	// Others are the processes that it reaches. Only the instances that come of a call activity are traced and explained.
 	Others   []*segno.Process
 	Bindings segno.Bindings
 	Limits   segno.Limits
@@ -32,9 +33,9 @@ type Config struct {
 	Fast       bool
 	IdleAlarms int
 
-	// OnEntry is told of each entry of history, with the number from 1 of its instance. It is called on
+	// OnEntry is told of each entry of history, and whose it is. It is called on
 	// another goroutine than the other callbacks.
-	OnEntry func(instance int, entry segno.Entry)
+	OnEntry func(who Who, entry segno.Entry)
 	// OnSkip is told when the clock skips.
 	OnSkip func(from, to time.Time)
 	// OnUntaken is told of each message that no activity took, by its index: at once if it is refused
@@ -63,6 +64,9 @@ type run struct {
 	store   store.Store
 	clock   *clock
 	journal *journal
+	// hasMicroflow is true if some process is one, and microflows has the ids of the run's own instances if they are.
+	hasMicroflow bool
+	microflows   []string
 
 	// Once the interrupt has come, it is nil and cancelling is true.
 	interrupt     <-chan struct{}
@@ -85,16 +89,16 @@ func Run(ctx context.Context, config Config, interrupt <-chan struct{}) (*Result
 		}
 	}
 	r := &run{
-		Config: config, store: memory.New(), clock: &clock{}, journal: newJournal(config.Process),
-		interrupt: interrupt,
+		Config: config, store: memory.New(), clock: &clock{}, journal: newJournal(processes),
+		interrupt: interrupt, hasMicroflow: slices.ContainsFunc(processes, func(p *segno.Process) bool { return p.Microflow }),
 	}
 	var err error
 	r.engine, err = segno.New(segno.Config{
 		Processes: processes, Store: r.store, Bindings: config.Bindings, Drivers: sources.Drivers,
 		Limits: config.Limits, Logger: config.Logger, Now: r.clock.now,
 		OnHistory: func(entry segno.Entry) {
-			if own, a := config.Process.Activities, entry.Activity; a.ID < len(own) && own[a.ID] == a {
-				config.OnEntry(r.journal.record(entry), entry)
+			if s := r.journal.record(entry); s != nil {
+				config.OnEntry(s.Who, entry)
 			}
 			r.journal.announce()
 		},
@@ -105,8 +109,12 @@ func Run(ctx context.Context, config Config, interrupt <-chan struct{}) (*Result
 	defer r.engine.Close()
 
 	if !r.Process.StartsByMessage {
-		if _, err := r.engine.Start(ctx, r.Process.Name, r.Input); err != nil {
+		id, err := r.engine.Start(ctx, r.Process.Name, r.Input)
+		if err != nil {
 			return nil, err
+		}
+		if r.Process.Microflow {
+			r.microflows = []string{id}
 		}
 	}
 	if err := r.sendAll(ctx); err != nil {
@@ -123,6 +131,10 @@ func (r *run) conclude(ctx context.Context) (*Result, error) {
 	if err != nil {
 		return nil, err
 	}
+	unfinished, err := r.unfinished(ctx)
+	if err != nil {
+		return nil, err
+	}
 	// Closing waits for the last of the history, so that nothing is told after the result.
 	if err := r.engine.Close(); err != nil {
 		return nil, err
@@ -130,7 +142,7 @@ func (r *run) conclude(ctx context.Context) (*Result, error) {
 	if err := r.tellLastFates(ctx); err != nil {
 		return nil, err
 	}
-	result := &Result{Instances: len(instances), Refused: r.refused, Problems: r.explain(instances), Outputs: r.journal.replies}
+	result := &Result{Instances: len(instances), Refused: r.refused, Problems: r.explain(instances, unfinished), Outputs: r.journal.replies}
 	if hasOutput(r.Process) || len(result.Outputs) == 0 {
 		result.Outputs = nil
 		for _, in := range instances {
@@ -142,12 +154,29 @@ func (r *run) conclude(ctx context.Context) (*Result, error) {
 	return result, nil
 }
 
-// instances returns all that have started, in that order.
+// instances returns all of the run's own that have started, in that order.
 func (r *run) instances(ctx context.Context) ([]*segno.Instance, error) {
-	list, err := r.engine.List(ctx, segno.Filter{Process: r.Process.Name})
-	instances := make([]*segno.Instance, len(list))
-	for i := 0; i < len(list) && err == nil; i++ {
-		instances[i], err = r.engine.Instance(ctx, list[i].ID)
+	return r.lookUp(ctx, slices.Clip(r.microflows), func(in segno.Summary) bool { return in.Process == r.Process.Name && in.Parent == "" })
+}
+
+// unfinished returns those of the run's own and of the called instances that have not ended, or have sends left.
+func (r *run) unfinished(ctx context.Context) ([]*segno.Instance, error) {
+	return r.lookUp(ctx, nil, func(in segno.Summary) bool {
+		return (in.Process == r.Process.Name || in.Parent != "") && (!in.Status.Ended() || in.Owes)
+	})
+}
+
+// lookUp returns the instances with some ids, and then the stored ones that are wanted.
+func (r *run) lookUp(ctx context.Context, ids []string, wanted func(segno.Summary) bool) ([]*segno.Instance, error) {
+	list, err := r.engine.List(ctx, segno.Filter{})
+	for _, in := range list {
+		if wanted(in) {
+			ids = append(ids, in.ID)
+		}
+	}
+	instances := make([]*segno.Instance, len(ids))
+	for i := 0; i < len(ids) && err == nil; i++ {
+		instances[i], err = r.engine.Instance(ctx, ids[i])
 	}
 	return instances, err
 }

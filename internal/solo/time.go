@@ -52,7 +52,8 @@ func (r *run) settle(ctx context.Context) (time.Time, error) {
 		settled <- err
 	}()
 	for {
-		if active, err := r.active(ctx); !active || err != nil {
+		// That a microflow has begun is sure to be known only once the engine has settled.
+		if active, err := r.active(ctx); !active && !r.hasMicroflow || err != nil {
 			return time.Time{}, err
 		}
 		select {
@@ -72,7 +73,8 @@ func (r *run) settle(ctx context.Context) (time.Time, error) {
 }
 
 // active reports whether some instance will go on without a message or an operator. The timers of other
-// processes count only while an instance of this one may be waiting for them.
+// processes count only while an instance of this one, or a called one, may be waiting for them. Sends go on
+// in any status, but are no longer tried again after the interrupt.
 func (r *run) active(ctx context.Context) (active bool, err error) {
 	err = r.store.View(ctx, func(reader store.Reader) error {
 		rows, err := reader.Instances(store.InstanceQuery{})
@@ -81,12 +83,13 @@ func (r *run) active(ctx context.Context) (active bool, err error) {
 			status := segno.Status(row.Status)
 			active = active || status == segno.Running || status == segno.Waiting && row.Calling != nil
 			timers = timers || status == segno.Waiting && !row.Wake.IsZero()
-			live = live || status == segno.Waiting && row.Process == r.Process.Name
+			live = live || status == segno.Waiting && (row.Process == r.Process.Name || row.Parent != 0 && !r.cancelling)
+			active = active || row.Owes && (row.Calling != nil || !row.Wake.IsZero() && !r.cancelling)
 		}
 		active = active || timers && live
 		return err
 	})
-	return active, err
+	return active || r.journal.microflowsRun(), err
 }
 
 func (r *run) sleepUntil(ctx context.Context, due time.Time) {
@@ -116,7 +119,10 @@ func (r *run) obeyInterrupt(ctx context.Context) (bool, error) {
 	}
 	list, err := r.engine.List(ctx, segno.Filter{After: r.lastCancelled})
 	for _, in := range list {
-		r.lastCancelled = in.ID
+		// A child is its caller's to cancel, and may itself be part of the undo.
+		if r.lastCancelled = in.ID; in.Parent != "" {
+			continue
+		}
 		if err := r.engine.Cancel(ctx, in.ID); err != nil && !errors.Is(err, segno.ErrNotAllowed) {
 			return false, err
 		}
