@@ -35,7 +35,7 @@ tests:
       - advance: -1s # error: is negative
       - advance: ${nothing} # error: nothing
       - command: rety # error: did you mean "retry"
-      - {complete: approval, by: ann} # error: not supported by this version
+      - {complete: approval, by: ann} # error: there is no task "approval"
       - expect: {calls: } # error: calls must be a list
     expect:
       status: complete # error: did you mean "completed"

@@ -1,0 +1,5 @@
+segno: 1
+process: book
+partners: {ledger: }
+do:
+  - {invoke: ledger.book, with: "${input}", compensationHandler: [invoke: ledger.cancel]}
