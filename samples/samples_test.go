@@ -56,14 +56,19 @@ var outcomes = map[string]outcome{
 		`"hotel":"Lisbon Harbour Hotel, booking H-5531","paid":632.34,"trip":"3 nights in Lisbon from 2030-05-06"}`},
 	"trip/oslo.json": {output: `{"car":"Compact, booking C-88","flight":"SG 214, booking K7Q2",` +
 		`"hotel":"Oslo Harbour Hotel, booking H-5531","paid":927.24,"trip":"5 nights in Oslo from 2030-06-20"}`},
-	"trip/no-cars.bindings.yaml":    {code: 1, trace: `(?s)soldOut.*hotels\.cancel.*airline\.cancel`},
-	"purchase-order/invoice.json":   {output: `{"amount":1479.48,"invoice":"INV-9120","order":"PO-2207","ships":"2030-02-11"}`},
-	"energy-usage/within-limit.xml": {output: `<e:verdict xmlns:e="urn:example:energy" site="north-depot" kWh="4327.25" limit="5000">within</e:verdict>`},
-	"energy-usage/over-limit.xml":   {output: `<e:verdict xmlns:e="urn:example:energy" site="south-depot" kWh="5622.4" limit="5000">exceeded</e:verdict>`},
-	"order-payment/payment.json":    {output: `{"order":1001,"outcome":"shipped"}`},
-	"order-payment/order.json":      {output: `{"order":1001,"outcome":"expired"}`},
-	"payment/succeeded.json":        {output: `{"order":1001,"outcome":"shipped","tracking":"T-1001"}`},
-	"aggregator/download.json":      {output: `{"account":"A-17","events":2,"units":42.5}`},
+	"trip/no-cars.bindings.yaml":          {code: 1, trace: `(?s)soldOut.*hotels\.cancel.*airline\.cancel`},
+	"purchase-order/invoice.json":         {output: `{"amount":1479.48,"invoice":"INV-9120","order":"PO-2207","ships":"2030-02-11"}`},
+	"energy-usage/within-limit.xml":       {output: `<e:verdict xmlns:e="urn:example:energy" site="north-depot" kWh="4327.25" limit="5000">within</e:verdict>`},
+	"energy-usage/over-limit.xml":         {output: `<e:verdict xmlns:e="urn:example:energy" site="south-depot" kWh="5622.4" limit="5000">exceeded</e:verdict>`},
+	"order-payment/payment.json":          {output: `{"order":1001,"outcome":"shipped"}`},
+	"order-payment/order.json":            {output: `{"order":1001,"outcome":"expired"}`},
+	"payment/succeeded.json":              {output: `{"order":1001,"outcome":"shipped","tracking":"T-1001"}`},
+	"aggregator/download.json":            {output: `{"account":"A-17","events":2,"units":42.5}`},
+	"expense-approval/lunch.json":         {output: `{"approvers":[],"expense":1,"outcome":"paid"}`, trace: `decide approvals.*row 1 \(petty\)`},
+	"expense-approval/conference.json":    {output: `{"approvers":[],"expense":2,"outcome":"lapsed"}`, trace: `(?s)opened.*mail\.remind.*escalated.*expired`},
+	"payment-broker/wages.json":           {output: `{"batch":"wages-03","sent":2}`, trace: `(?s)completed with.*is delivered.*is delivered`},
+	"package-trip/lisbon.json":            {output: `{"flights":["SG-Lisbon","SG-Berlin"],"hotel":"H-5531","paid":717.48}`},
+	"package-trip/declined.bindings.yaml": {code: 1, trace: `(?s)declined.*airline\.cancel → "SG-Berlin".*airline\.cancel → "SG-Lisbon".*hotels\.cancel`},
 	"embed": {output: "3 × mug: paid 59.97; 2 in stock\n" +
 		"2 × mug: declined (the card has expired); 2 in stock\n" +
 		"4 × mug: outOfStock (only 2 left); 2 in stock"},
@@ -127,7 +132,7 @@ func processFiles(t *testing.T) []string {
 	if err != nil {
 		t.Fatal(err)
 	}
-	return slices.DeleteFunc(files, func(file string) bool { return !strings.Contains(read(t, file), "\nsegno: 1") })
+	return slices.DeleteFunc(files, func(file string) bool { return !strings.Contains(read(t, file), "\nsegno: 1\nprocess:") })
 }
 
 func read(t *testing.T, file string) string {
