@@ -1,0 +1,3 @@
+segno: 1
+decision: approvers
+rules: [then: managers]
