@@ -127,7 +127,7 @@ type Engine struct {
 
 	instances, messages, milestones idSource
 
-	// microflowCount is how many run.
+	// microflowCount is how many run, or wait in the inbox.
 	microflowCount atomic.Int64
 	results        results
 	// fleetingMarks has, by their names, the marks of the sources that start microflows.

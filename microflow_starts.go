@@ -65,6 +65,7 @@ func (a *arrival) runInMemory(ctx context.Context, e *Engine, d *deployment) (Re
 	}
 	f := a.microflow(e, d)
 	e.results.add(f)
+	e.microflowCount.Add(1)
 	if !e.inbox.post(func(p *post) { p.microflows = append(p.microflows, f) }) {
 		return Receipt{}, ErrClosed
 	}

@@ -106,6 +106,9 @@ func (r *runner) collect(p post) {
 	for _, f := range p.microflows {
 		r.launch(f)
 	}
+	if len(p.microflows) > 0 {
+		r.microflowCount.Add(-int64(len(p.microflows)))
+	}
 	r.calls.park(p.parked)
 	for _, call := range p.returns {
 		r.calls.returned(call)
