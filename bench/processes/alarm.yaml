@@ -1,0 +1,4 @@
+segno: 1
+process: alarm
+do:
+  - wait: {until: "${input}"}
