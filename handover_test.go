@@ -89,14 +89,15 @@ func deliverTo(t *testing.T, sink partner.Sink, d partner.Delivery) error {
 }
 
 func TestSinks(t *testing.T) {
-	virtually(t, "a key counts once, and a mark moves with its message", func(t *testing.T) {
+	virtually(t, "a key counts once, and a mark moves with its message but not with a repeat", func(t *testing.T) {
 		r := newRig(t, "do: []", segno.Config{})
 		for i, source := range []string{"a", "a", "b"} {
 			r.must(deliverTo(t, r.Sink(source, "p", ""), partner.Delivery{Key: "k", Mark: fmt.Sprint(i)}))
 			time.Sleep(30 * 24 * time.Hour)
 		}
 		wantEqual(t, "the instances", r.ids(segno.Filter{}), []string{"1", "2"})
-		if mark, err := r.Sink("a", "p", "").Mark(t.Context()); mark != "1" || err != nil {
+		r.must(r.Sink("a", "p", "").SetMark(t.Context(), "too late"))
+		if mark, err := r.Sink("a", "p", "").Mark(t.Context()); mark != "0" || err != nil {
 			t.Fatalf("the mark is %q, %v", mark, err)
 		}
 	})

@@ -138,6 +138,16 @@ func TestMicroflowsGoOnWhileTheStoreIsDown(t *testing.T) {
 	})
 }
 
+func TestADrainWithNothingInFlightDoesNotWaitForTheStore(t *testing.T) {
+	virtually(t, "while that is down", func(t *testing.T) {
+		r, db := newWatchedRig(t, segno.Config{}, parse(t, "do: [wait: 1s]"))
+		r.start(nil)
+		db.down.Store(true)
+		time.Sleep(time.Minute)
+		r.must(r.Drain(soon(t)))
+	})
+}
+
 func TestMicroflowsShareAPartnersConcurrency(t *testing.T) {
 	onEachStore(t, func(t *testing.T, open opener) {
 		f := maps.Clone(pricing)

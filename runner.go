@@ -81,7 +81,10 @@ func (r *runner) run() {
 		} else if err := r.runBatch(); err == nil || len(r.jobs) > 0 {
 			continue
 		} else {
-			sleep = storePause
+			// With no answer left to store, a drain need not wait for the store.
+			if sleep = storePause; r.calls.draining && len(r.calls.open) == 0 {
+				r.settle()
+			}
 		}
 		if next, _ := r.nextMicroflow(); next != never {
 			if sleep = min(sleep, next.Time.Sub(r.now())); sleep <= 0 {
