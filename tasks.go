@@ -42,7 +42,7 @@ type Task struct {
 	Assignee string
 	// Input is its with, and Result the data that it was completed with. Of people, only the Assignee is shown that.
 	Input, Result Value
-	// Due is when it times out, or zero. Closed is zero until it is completed or withdrawn.
+	// Due is when it times out, or zero. Closed is zero while it is open or claimed.
 	Created, Due, Closed time.Time
 	// Version and Activity are the hash of its process's version, and the ID there of its activity, which has its schema.
 	Version  string

@@ -93,13 +93,12 @@ func (e *Engine) workOn(ctx context.Context, id string, verb interp.TaskVerb, by
 		} else if refusal != nil || verb == interp.Claim && task.Status == TaskClaimed || verb == interp.Release && task.Status == TaskOpen {
 			return err
 		}
-		if refusal = b.checkTask(a, action); refusal != nil {
-			return nil
+		if refusal = b.checkTask(a, action); refusal == nil {
+			err = b.step(a, action)
 		}
-		if err := b.step(a, action); err != nil {
-			return err
+		if err == nil {
+			task, err = readTask(b.tx, taskID, nil)
 		}
-		task, err = readTask(b.tx, taskID, nil)
 		return err
 	}, store.Need{Instances: []int64{taskID.Instance}})
 	if err = cmp.Or(err, about("task", id, refusal)); err != nil {
