@@ -45,7 +45,7 @@ func TestCommandsByFilter(t *testing.T) {
 		for _, amount := range []string{"-1", "0", "-3", "-4"} {
 			r.start("mend", amount)
 		}
-		for _, query := range []string{"", "?process=", "?limit=5", "?dryRun=true", "?process=mend&dryRun", "?proces=mend"} {
+		for _, query := range []string{"", "?process=", "?limit=5", "?dryRun=true", "?process=mend&dryRun", "?name=mend"} {
 			r.post("/v1/instances/terminate"+query, "").fails(400, "badRequest")
 		}
 		r.post("/v1/instances/fail?fault=negative&dryRun=true", "").is(200, `{"done":["1","3","4"],"refused":[]}`)

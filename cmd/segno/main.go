@@ -69,9 +69,10 @@ instance did not complete or a server refused, and with 2 on wrong usage.`,
 	root.SetOut(c.stdout)
 	root.SetErr(c.stderr)
 	root.SetVersionTemplate("segno {{.Version}}\n")
-	group(root, "Writing processes:", checkCommand(c), runCommand(c), testCommand(c), initCommand(c), importCommand(c), graphCommand(c), schemaCommand(c))
+	group(root, "Writing processes:", checkCommand(c), runCommand(c), testCommand(c), exploreCommand(c), initCommand(c), importCommand(c), graphCommand(c), schemaCommand(c))
 	group(root, "Serving them:", serveCommand(c), backupCommand(c), storeCommand(c))
-	group(root, "Talking to a server:", startCommand(c), sendCommand(c), listCommand(c), showCommand(c), historyCommand(c), messagesCommand(c), resendCommand(c))
+	group(root, "Talking to a server:", startCommand(c), sendCommand(c), publishCommand(c), listCommand(c), showCommand(c), historyCommand(c), messagesCommand(c), resendCommand(c),
+		tasksCommand(c), milestonesCommand(c))
 	group(root, "Steering a server's instances:", instanceCommands(c)...)
 	root.AddCommand(versionCommand(c))
 	refuseUnknownTopics(root)

@@ -95,6 +95,8 @@ func (j *journal) record(e segno.Entry) *story {
 	}
 	s.last = cmp.Or(s.last, e.Activity)
 	_, isReply := e.Activity.Kind.(*dsl.Reply)
+	// A microflow gives its reply as it ends, unless a fault that was raised in it takes its place.
+	isReply = isReply || process != nil && process.Microflow && (e.Fault == nil || s.origins[idOf(e.Fault)] == nil)
 	switch {
 	case e.Kind == interp.EntrySpawned:
 		j.begin(e.Text, e.Activity.Kind.(*dsl.Call).Process)
