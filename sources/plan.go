@@ -24,11 +24,21 @@ import (
 // Plan is a set of sources that are sound, and ready to be run once.
 type Plan struct{ sources []*planned }
 
+// Share prepares the plan for a store that several engines share. They may see one folder under different
+// paths, so the keys of files, which have a random part, are then kept under no path.
+func (plan *Plan) Share() {
+	for _, p := range plan.sources {
+		if _, isFile := p.Settings.(*dsl.FileSource); isFile {
+			p.storedName = "file"
+		}
+	}
+}
+
 type planned struct {
 	*dsl.Source
 	to target
-	// name begins with the kind. The source's keys and mark are kept under it, and no two sources share it.
-	name string
+	// name begins with the kind. No two sources share it. The source's keys and mark are kept under storedName.
+	name, storedName string
 	// A source either runs by itself, or is a webhook and answers at a path.
 	runs     partner.Source
 	verifier *webhook.Verifier
@@ -97,5 +107,6 @@ func (p *planned) build(site bindings.Site) (err error) {
 	if name != "" {
 		p.name = kind + " " + name
 	}
+	p.storedName = p.name
 	return err
 }

@@ -49,7 +49,7 @@ func (r *Runner) Replace(plan *Plan) {
 			delete(r.running, p.name)
 		}
 		if p.verifier != nil {
-			webhooks[p.Settings.(*dsl.WebhookSource).Path] = p.verifier.Handler(r.engine.Sink(p.name, p.to.process, p.to.operation), r.logOf(p))
+			webhooks[p.Settings.(*dsl.WebhookSource).Path] = p.verifier.Handler(r.engine.Sink(p.storedName, p.to.process, p.to.operation), r.logOf(p))
 		}
 	}
 	r.webhooks.Store(&webhooks)
@@ -83,7 +83,7 @@ func (r *Runner) start(p *planned) *running {
 	go func() {
 		defer close(started.ended)
 		if p.runs != nil {
-			p.runs.Run(ctx, r.engine.Sink(p.name, p.to.process, p.to.operation), log)
+			p.runs.Run(ctx, r.engine.Sink(p.storedName, p.to.process, p.to.operation), log)
 		}
 	}()
 	return started

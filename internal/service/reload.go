@@ -25,7 +25,9 @@ type front struct {
 
 func (c Config) buildFront(d survey.Deployment) (f front, _ error) {
 	var unbuilt, unknown error
-	f.plan, unbuilt = sources.Build(d.Sources, d.Processes, os.LookupEnv)
+	if f.plan, unbuilt = sources.Build(d.Sources, d.Processes, os.LookupEnv); unbuilt == nil && postgresAddress.MatchString(c.Store) {
+		f.plan.Share()
+	}
 	f.people, unknown = server.NewPeople(d.People, os.LookupEnv, c.Token, c.SendToken)
 	return f, cmp.Or(unbuilt, unknown)
 }
