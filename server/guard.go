@@ -62,7 +62,10 @@ func (s *server) guard(x *exchange, needed access) error {
 
 func (x *exchange) challenge(message string) error {
 	x.Header().Add("WWW-Authenticate", `Bearer realm="segno"`)
-	x.Header().Add("WWW-Authenticate", `Basic realm="segno", charset="UTF-8"`)
+	// The browser would put its own dialog over the monitor's.
+	if x.request.Header.Get("X-Requested-With") != "monitor" {
+		x.Header().Add("WWW-Authenticate", `Basic realm="segno", charset="UTF-8"`)
+	}
 	return failf(http.StatusUnauthorized, api.Unauthorized, "%s", message)
 }
 

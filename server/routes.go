@@ -73,7 +73,9 @@ func (r route) name() string {
 }
 
 // strict is false where probes and browsers add parameters of their own.
-func (r route) strict() bool { return strings.HasPrefix(r.path, "/v1/") }
+func (r route) strict() bool {
+	return strings.HasPrefix(r.path, "/v1/") || strings.HasPrefix(r.path, monitorAPI)
+}
 
 var noRoute = route{access: operators, handle: func(x *exchange) error {
 	return failf(http.StatusNotFound, api.NotFound, "there is no route %.200q; /openapi.json lists them", x.request.URL.Path)

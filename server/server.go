@@ -59,7 +59,7 @@ func New(engine *segno.Engine, c Config) http.Handler {
 	}
 	s := &server{engine: engine, config: c, mux: http.NewServeMux()}
 	byPath := map[string][]route{}
-	for _, r := range s.routes() {
+	for _, r := range append(s.routes(), s.monitorRoutes()...) {
 		byPath[r.path] = append(byPath[r.path], r)
 	}
 	for pattern, routes := range byPath {
@@ -76,6 +76,10 @@ func (s *server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	// The mux would answer these itself, unguarded and not in JSON.
 	if p := r.URL.EscapedPath(); !strings.HasPrefix(p, "/") || path.Clean(p) != p {
 		s.serve(w, r, noRoute)
+		return
+	}
+	if file, found := monitorFile(r); found {
+		s.serve(w, r, file)
 		return
 	}
 	s.mux.ServeHTTP(w, r)

@@ -12,20 +12,41 @@ import (
 )
 
 func historyCommand(c *console) *cobra.Command {
-	var all bool
+	var all, diff bool
+	var file string
 	cmd := &cobra.Command{
 		Use:   "history ID",
-		Short: "Print what an instance has done",
+		Short: "Print or save what an instance has done, or compare two runs",
 		Long: `History prints what an instance has done, as the trace of run does, with times in
-this machine's zone. Long values are cut; --json has every entry whole.`,
-		Args: needs(1, 1, "the id of one instance; find it with 'segno list'"),
+this machine's zone. Long values are cut; --json and --save have every entry whole.
+
+With --diff it compares two runs, each an instance's id or a saved history.`,
+		Example: "  segno history 17 --save good.json\n  segno history --diff good.json 18",
+		Args: func(cmd *cobra.Command, args []string) error {
+			switch {
+			case cmd.Flags().Changed("save") && (diff || file == ""):
+				return usagef("--save needs the name of a file, and cannot go with --diff")
+			case diff:
+				return needs(2, 2, "two runs for --diff, each the id of an instance or a saved history")(cmd, args)
+			}
+			return needs(1, 1, "the id of one instance; find it with 'segno list'")(cmd, args)
+		},
 	}
 	cmd.Flags().BoolVar(&all, "all", false, "also print the starts and ends that a trace leaves out")
+	cmd.Flags().BoolVar(&diff, "diff", false, "compare two runs")
+	cmd.Flags().StringVar(&file, "save", "", "write the history to this `FILE`, as JSON")
 	return remoteCommand(c, cmd, func(ctx context.Context, r *remote, args []string) error {
+		if diff {
+			return r.compareRuns(ctx, args[0], args[1], all)
+		}
 		history, err := r.History(ctx, args[0])
 		switch {
 		case err != nil:
 			return err
+		case file != "":
+			if err := replaceFile(file, append(history.JSON(), '\n')); err != nil {
+				return fmt.Errorf("cannot write %s: %w", file, cause(err))
+			}
 		case r.asJSON:
 			r.stdout.document(history.JSON())
 		default:
