@@ -6,8 +6,10 @@
 package codec
 
 import (
+	"bytes"
 	"encoding/binary"
 	"errors"
+	"sync"
 	"time"
 )
 
@@ -28,8 +30,17 @@ type Coder struct {
 	err     error
 }
 
+// scratchBytes is the room that a writer starts with, which is enough for most steps.
+const scratchBytes = 4096
+
+var writers = sync.Pool{New: func() any { return &Coder{data: make([]byte, 0, scratchBytes)} }}
+
 // Writer returns a coder that writes about limit bytes at most.
-func Writer(limit int) *Coder { return &Coder{data: make([]byte, 0, 256), limit: limit} }
+func Writer(limit int) *Coder {
+	c := writers.Get().(*Coder)
+	c.data, c.limit, c.err = c.data[:0], limit, nil
+	return c
+}
 
 // Reader returns a coder that reads data.
 func Reader(data []byte) *Coder { return &Coder{data: data, reading: true} }
@@ -40,8 +51,14 @@ func (c *Coder) Reading() bool { return c.reading }
 // More reports whether there is more to read.
 func (c *Coder) More() bool { return c.err == nil && len(c.data) > 0 }
 
-// Bytes returns what was written.
-func (c *Coder) Bytes() ([]byte, error) { return c.data, c.err }
+// Bytes returns what was written. The coder must not be used afterwards.
+func (c *Coder) Bytes() ([]byte, error) {
+	if cap(c.data) > scratchBytes {
+		return c.data, c.err
+	}
+	defer writers.Put(c)
+	return bytes.Clone(c.data), c.err
+}
 
 // Err returns the first error.
 func (c *Coder) Err() error { return c.err }

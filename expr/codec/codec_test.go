@@ -5,6 +5,7 @@ import (
 	"errors"
 	"math"
 	"reflect"
+	"strings"
 	"testing"
 	"time"
 
@@ -95,4 +96,28 @@ func FuzzRead(f *testing.F) {
 			}
 		}
 	})
+}
+
+func TestWritersShareNothing(t *testing.T) {
+	sizes := []int{1, 4000, 4093, 5000, 2, 100_000, 3}
+	var written [][]byte
+	for i, size := range sizes {
+		failed := codec.Writer(0)
+		failed.Fail(codec.ErrTooDeep)
+		_, _ = failed.Bytes()
+
+		w, text := codec.Writer(1<<20), strings.Repeat(string(rune('a'+i)), size)
+		codec.String(w, 1, &text)
+		data, err := w.Bytes()
+		if err != nil {
+			t.Fatal(err)
+		}
+		written = append(written, data)
+	}
+	for i, data := range written {
+		var text string
+		if codec.String(codec.Reader(data), 1, &text); text != strings.Repeat(string(rune('a'+i)), sizes[i]) {
+			t.Errorf("the text of %d bytes was overwritten", sizes[i])
+		}
+	}
 }

@@ -7,90 +7,80 @@ import (
 	"github.com/segno/segno/store"
 )
 
-// instance is replaced whole by each write. Its slices are only ever appended to or resliced, so that the one it replaced stays valid.
+// instance has slices that are only ever appended to or resliced, so a copy of it stays valid.
 type instance struct {
 	store.Instance
 	state []byte
 	// Once records have been dropped, head has those before the gap.
-	head, history []store.HistoryRecord
+	head, history records
+}
+
+// formerInstance is what a write replaced: the zero instance, if there was none.
+type formerInstance struct {
+	id int64
+	instance
 }
 
 func (t *tables) PutInstance(row store.Instance, change store.Change) error {
-	old := t.instances[row.ID]
-	next := &instance{Instance: row}
-	if old != nil {
-		next.state, next.head, next.history = old.state, old.head, old.history
+	var next instance
+	if old := t.instances[row.ID]; old != nil {
+		next = *old
 	}
+	t.formerInstances = append(t.formerInstances, formerInstance{row.ID, next})
+	next.Instance = row
 	if change.Append {
 		next.state = append(next.state, change.State...)
 	} else if change.State != nil {
 		next.state = slices.Clip(change.State)
 	}
 	if change.History.Count > 0 {
-		next.history = append(next.history, change.History)
+		next.history = next.history.with(change.History)
 	}
 	next.dropHistory(change.DropFrom, change.DropTo)
-	t.setInstance(row.ID, next)
-	t.undo = append(t.undo, func() { t.setInstance(row.ID, old) })
+	t.setInstance(row.ID, &next)
 	return nil
-}
-
-func (in *instance) dropHistory(from, to int) {
-	for ; len(in.history) > 0; in.history = in.history[1:] {
-		record := in.history[0]
-		if record.First+record.Count > to {
-			return
-		}
-		if record.First < from {
-			in.head = append(in.head, record)
-		}
-	}
 }
 
 func (t *tables) DeleteInstance(id int64) error {
-	old := t.instances[id]
-	if old == nil {
-		return nil
+	if old := t.instances[id]; old != nil {
+		t.formerInstances = append(t.formerInstances, formerInstance{id, *old})
+		t.deleteKeys(id)
+		t.deleteTasks(id)
+		t.setInstance(id, &instance{})
 	}
-	for key := range t.keys[id] {
-		t.setKey(old.Process, id, store.Key{Key: key}, false)
-	}
-	t.deleteTasks(id)
-	t.setInstance(id, nil)
-	t.undo = append(t.undo, func() { t.setInstance(id, old) })
 	return nil
 }
 
+// setInstance overwrites an instance, and removes it if next is the zero one.
 func (t *tables) setInstance(id int64, next *instance) {
-	old := t.instances[id]
-	var before, after store.Instance
-	if old != nil {
-		before = old.Instance
-	} else {
-		t.instanceIDs = t.instanceIDs.with(id)
-	}
-	if next != nil {
-		after = next.Instance
-	} else {
+	in := t.instances[id]
+	switch {
+	case in == nil:
+		in = new(instance)
+		t.instances[id], t.instanceIDs = in, t.instanceIDs.with(id)
+	case next.ID == 0:
+		delete(t.instances, id)
 		t.instanceIDs = t.instanceIDs.without(id)
 	}
-	if old == nil || next == nil || before.Status != after.Status || before.Owes != after.Owes {
-		t.count(old, -1)
+	if in.ID != next.ID || in.Status != next.Status || in.Owes != next.Owes {
+		t.count(in, -1)
 		t.count(next, +1)
 	}
-	if before.Parent != after.Parent {
-		index(t.children, cmp.Or(before.Parent, after.Parent), id, next != nil)
+	if in.Parent != next.Parent {
+		index(t.children, cmp.Or(in.Parent, next.Parent), id, next.ID != 0)
 	}
-	if !slices.Equal(before.Calling, after.Calling) {
-		for _, partner := range before.Calling {
+	if !slices.Equal(in.Calling, next.Calling) {
+		for _, partner := range in.Calling {
 			index(t.callers, partner, id, false)
 		}
-		for _, partner := range after.Calling {
+		for _, partner := range next.Calling {
 			index(t.callers, partner, id, true)
 		}
 	}
-	put(t.instances, id, next)
-	t.wakes.set(id, after.Wake, after.WakeOrder)
+	if !in.Wake.Equal(next.Wake) || in.WakeOrder != next.WakeOrder {
+		t.wakes.set(id, next.Wake, next.WakeOrder)
+	}
+	*in = *next
 }
 
 // group is the instances that are counted together.
@@ -99,7 +89,7 @@ type group struct{ process, version, status string }
 type tally struct{ instances, owing int }
 
 func (t *tables) count(in *instance, change int) {
-	if in == nil {
+	if in.ID == 0 {
 		return
 	}
 	g := group{in.Process, in.Version, in.Status}
@@ -133,22 +123,6 @@ func (t *tables) State(id int64) ([]byte, error) {
 		return slices.Clip(in.state), nil
 	}
 	return nil, store.ErrNotFound
-}
-
-func (t *tables) History(id int64, from, limit int) ([]store.HistoryRecord, error) {
-	in := t.instances[id]
-	if in == nil {
-		return nil, nil
-	}
-	var found []store.HistoryRecord
-	entries := 0
-	for _, record := range slices.Concat(in.head, in.history) {
-		if end := record.First + record.Count; end > from && (limit == 0 || entries < limit) {
-			found = append(found, record)
-			entries += end - max(from, record.First)
-		}
-	}
-	return found, nil
 }
 
 func (t *tables) Instances(q store.InstanceQuery) ([]store.Instance, error) {

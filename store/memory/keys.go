@@ -1,40 +1,47 @@
 package memory
 
 import (
-	"maps"
+	"cmp"
 	"slices"
 
 	"github.com/segno/segno/store"
 )
 
 func (t *tables) PutKey(process string, instance int64, key store.Key) error {
-	t.setKey(process, instance, key, true)
+	k := name{process, key.Key}
+	if !t.keyed[key.Key].has(instance) {
+		t.addKey(instance, k)
+		t.undo = append(t.undo, func() { t.removeLastKey(instance) })
+	}
+	t.hold(instance, k, key.Held)
 	return nil
 }
 
-// setKey records an instance's key or, unless present, removes it.
-func (t *tables) setKey(process string, instance int64, key store.Key, present bool) {
-	held, existed := t.keys[instance][key.Key]
-	t.changeKey(process, instance, key, present)
-	t.undo = append(t.undo, func() { t.changeKey(process, instance, store.Key{Key: key.Key, Held: held}, existed) })
+func (t *tables) deleteKeys(instance int64) {
+	for _, k := range slices.Backward(t.keys[instance]) {
+		t.hold(instance, k, false)
+		t.removeLastKey(instance)
+		t.undo = append(t.undo, func() { t.addKey(instance, k) })
+	}
 }
 
-func (t *tables) changeKey(process string, instance int64, key store.Key, present bool) {
-	held, existed := t.keys[instance][key.Key]
-	if key.Held != held {
-		index(t.holders, name{process, key.Key}, instance, key.Held)
-	}
-	if present != existed {
-		index(t.keyed, key.Key, instance, present)
-	}
-	if t.keys[instance] == nil {
-		t.keys[instance] = map[string]bool{}
-	}
-	if t.keys[instance][key.Key] = key.Held; !present {
-		delete(t.keys[instance], key.Key)
-	}
-	if len(t.keys[instance]) == 0 {
+func (t *tables) addKey(instance int64, k name) {
+	t.keys[instance] = append(t.keys[instance], k)
+	index(t.keyed, k.name, instance, true)
+}
+
+func (t *tables) removeLastKey(instance int64) {
+	keys := t.keys[instance]
+	index(t.keyed, keys[len(keys)-1].name, instance, false)
+	if t.keys[instance] = keys[:len(keys)-1]; len(keys) == 1 {
 		delete(t.keys, instance)
+	}
+}
+
+func (t *tables) hold(instance int64, k name, held bool) {
+	if t.holders[k].has(instance) != held {
+		index(t.holders, k, instance, held)
+		t.undo = append(t.undo, func() { index(t.holders, k, instance, !held) })
 	}
 }
 
@@ -47,8 +54,9 @@ func (t *tables) Holder(process, key string, after int64) (int64, error) {
 
 func (t *tables) Keys(instance int64) ([]store.Key, error) {
 	var keys []store.Key
-	for _, key := range slices.Sorted(maps.Keys(t.keys[instance])) {
-		keys = append(keys, store.Key{Key: key, Held: t.keys[instance][key]})
+	for _, k := range t.keys[instance] {
+		keys = append(keys, store.Key{Key: k.name, Held: t.holders[k].has(instance)})
 	}
+	slices.SortFunc(keys, func(a, b store.Key) int { return cmp.Compare(a.Key, b.Key) })
 	return keys, nil
 }

@@ -27,8 +27,8 @@ type tables struct {
 	children    map[int64]ids
 	callers     map[string]ids
 	holders     map[name]ids
-	// keys has each instance's keys, true while it holds them, and keyed each key's instances.
-	keys  map[int64]map[string]bool
+	// keys has the keys that each instance holds or has held, and keyed each key's instances.
+	keys  map[int64][]name
 	keyed map[string]ids
 
 	versions map[string]store.Version
@@ -54,6 +54,9 @@ type tables struct {
 	reached      map[int64]ids
 
 	undo []func()
+	// Instances and messages are written too often to afford a closure each time. They are undone apart, as nothing else depends on them.
+	formerInstances []formerInstance
+	formerMessages  []formerMessage
 }
 
 // name is a key, an operation, an identity or a milestone, within a process.
@@ -63,7 +66,7 @@ type name struct{ process, name string }
 func New() *Store {
 	return &Store{tables: tables{
 		instances: map[int64]*instance{}, counts: map[group]tally{}, children: map[int64]ids{}, callers: map[string]ids{},
-		holders: map[name]ids{}, keys: map[int64]map[string]bool{}, keyed: map[string]ids{},
+		holders: map[name]ids{}, keys: map[int64][]name{}, keyed: map[string]ids{},
 		versions: map[string]store.Version{}, latest: map[string]string{}, marks: map[string]string{},
 		messages: map[int64]store.Message{}, held: map[mailbox]ids{}, heldCounts: map[name]int{}, originals: map[name]ids{},
 		tasks: map[store.TaskID]store.Task{}, offered: map[string]taskIDs{}, assigned: map[string]taskIDs{},
@@ -102,10 +105,21 @@ func (s *Store) Update(ctx context.Context, write func(store.Tx) error) error {
 		for _, undo := range slices.Backward(t.undo) {
 			undo()
 		}
+		for _, former := range slices.Backward(t.formerInstances) {
+			t.setInstance(former.id, &former.instance)
+		}
+		for _, former := range slices.Backward(t.formerMessages) {
+			t.setMessage(former.id, former.Message)
+		}
 	}
-	clear(t.undo)
-	t.undo = t.undo[:0]
+	t.undo, t.formerInstances, t.formerMessages = emptied(t.undo), emptied(t.formerInstances), emptied(t.formerMessages)
 	return err
+}
+
+// emptied keeps a list's room, and lets go of what it held.
+func emptied[T any](list []T) []T {
+	clear(list)
+	return list[:0]
 }
 
 func (t *tables) LastIDs() (instance, message int64, err error) {

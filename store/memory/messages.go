@@ -9,6 +9,12 @@ import (
 // mailbox names a list of held messages. That with no operation has all those under its key.
 type mailbox struct{ process, key, operation string }
 
+// formerMessage is what a write replaced: the zero Message, if there was none.
+type formerMessage struct {
+	id int64
+	store.Message
+}
+
 func (t *tables) PutMessage(m store.Message) error {
 	t.replaceMessage(m.ID, m)
 	return nil
@@ -22,9 +28,8 @@ func (t *tables) DeleteMessage(id int64) error {
 }
 
 func (t *tables) replaceMessage(id int64, next store.Message) {
-	old := t.messages[id]
+	t.formerMessages = append(t.formerMessages, formerMessage{id, t.messages[id]})
 	t.setMessage(id, next)
-	t.undo = append(t.undo, func() { t.setMessage(id, old) })
 }
 
 // setMessage replaces a message, and removes it if next is the zero Message.
