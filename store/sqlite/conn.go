@@ -29,6 +29,8 @@ type conn struct {
 	db         *sqlite3.Conn
 	statements map[string]*sqlite3.Stmt
 	classes    classes
+	// recent has what this connection last filed for some live instances. No other connection writes.
+	recent map[int64]filed
 	// err is the first failure in the transaction. Nothing runs after it, since SQLite may have rolled back
 	// already, and would then commit each later statement by itself.
 	err error
@@ -44,7 +46,7 @@ func connect(at location, settings string) (*conn, error) {
 	if err := cmp.Or(err, db.BusyTimeout(lockPatience), db.Exec(settings)); err != nil {
 		return nil, errors.Join(err, db.Close())
 	}
-	return &conn{db: db, statements: map[string]*sqlite3.Stmt{}, classes: newClasses()}, nil
+	return &conn{db: db, statements: map[string]*sqlite3.Stmt{}, classes: newClasses(), recent: map[int64]filed{}}, nil
 }
 
 func (c *conn) close() error {
@@ -82,6 +84,7 @@ func (c *conn) transact(begin string, do func() error) error {
 
 func (c *conn) rollBack() {
 	c.err, c.classes = nil, newClasses()
+	clear(c.recent)
 	if !c.db.GetAutocommit() && c.db.Exec("ROLLBACK") != nil {
 		_ = c.close()
 	}

@@ -20,7 +20,26 @@ type filed struct {
 	owes       bool
 }
 
-func (c *conn) filed(id int64) (f filed) {
+// mostRecent bounds the instances of which a connection remembers what it filed.
+const mostRecent = 4096
+
+// remember saves the next step of an instance from reading its row.
+func (c *conn) remember(id int64, f filed) {
+	if f.ended && !f.owes {
+		delete(c.recent, id)
+		return
+	}
+	if len(c.recent) >= mostRecent {
+		clear(c.recent)
+	}
+	c.recent[id] = f
+}
+
+func (c *conn) filed(id int64) filed {
+	f, ok := c.recent[id]
+	if ok {
+		return f
+	}
 	for r := range c.rows(`SELECT class, wake, wake_order, ended IS NOT NULL, calling, appendices, state, owes FROM instances WHERE id = ?`, id) {
 		f = filed{r.int64(), r.time(), r.int(), r.bool(), r.list(), r.int(), r.chunk(), r.bool()}
 	}
@@ -64,10 +83,16 @@ func (c *conn) PutInstance(in store.Instance, change store.Change) error {
 	c.move(old.class, class)
 	c.move(c.owing(old.class, old.owes), c.owing(class, in.Owes))
 	c.refileCalls(in.ID, old, class, in.Calling)
-	if ended := !in.Ended.IsZero(); ended != old.ended || ended && class != old.class {
+	ended := !in.Ended.IsZero()
+	if ended != old.ended || ended && class != old.class {
 		c.refileKeys(in.Process, in.ID, class, ended)
 	}
 	c.writeHistory(in.ID, change)
+	chunk := state.chunk
+	if state.small == nil && chunk == 0 {
+		chunk = old.state.chunk
+	}
+	c.remember(in.ID, filed{class, in.Wake, in.WakeOrder, ended, in.Calling, appendices, value{chunk: chunk}, in.Owes})
 	return c.err
 }
 
@@ -109,6 +134,7 @@ func (c *conn) DeleteInstance(id int64) error {
 		c.exec(`DELETE FROM history WHERE instance = ?`, id)
 		c.exec(`DELETE FROM keys WHERE instance = ?`, id)
 		c.exec(`DELETE FROM instances WHERE id = ?`, id)
+		delete(c.recent, id)
 	}
 	return c.err
 }
