@@ -13,7 +13,7 @@ import (
 // TestARestartAfterEveryStepChangesNothing plays every test file on SQLite, with no instance kept in memory.
 func TestARestartAfterEveryStepChangesNothing(t *testing.T) {
 	t.Parallel()
-	for _, folder := range []string{"../testdata/cases/core", "../interp/testdata", "../samples"} {
+	for _, folder := range []string{"../testdata/cases/core", "../testdata/cases/business", "../interp/testdata", "../samples"} {
 		names, err := segnotest.Find(folder)
 		if err != nil || len(names) == 0 {
 			t.Fatalf("no test files under %s: %v", folder, err)
@@ -23,6 +23,9 @@ func TestARestartAfterEveryStepChangesNothing(t *testing.T) {
 				t.Parallel()
 				file, err := segnotest.Loader{Engine: segno.Limits{CachedInstances: -1}}.Load(name)
 				must(t, err)
+				if file.Process == nil || file.Process.Microflow {
+					t.Skip("a decision table and a microflow have nothing in the store to go on from")
+				}
 				for _, test := range file.Tests {
 					t.Run(test.Name, func(t *testing.T) { playWithRestarts(t, file, test) })
 				}
