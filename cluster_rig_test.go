@@ -26,6 +26,8 @@ type node struct {
 	log logBuffer
 	// deaf drops all news but the polls, and noPolls those.
 	deaf, noPolls atomic.Bool
+	// tooOld keeps it from loading any stored version, as if those had what its release lacks.
+	tooOld atomic.Bool
 	// beforeCommit, if set, is called at the end of each transaction. afterCommit gives the error to report for one that succeeded.
 	beforeCommit atomic.Pointer[func()]
 	afterCommit  atomic.Pointer[func() error]
@@ -76,6 +78,9 @@ type meddledNode struct {
 
 func (m meddledNode) Update(ctx context.Context, needs []store.Need, write func(store.SharedTx) error) error {
 	err := m.Node.Update(ctx, needs, func(tx store.SharedTx) error {
+		if m.n.tooOld.Load() {
+			tx = oldTx{tx}
+		}
 		err := write(tx)
 		if hook := m.n.beforeCommit.Load(); hook != nil && err == nil {
 			(*hook)()
@@ -86,6 +91,14 @@ func (m meddledNode) Update(ctx context.Context, needs []store.Need, write func(
 		return (*hook)()
 	}
 	return err
+}
+
+type oldTx struct{ store.SharedTx }
+
+func (tx oldTx) Version(hash string) (store.Version, error) {
+	v, err := tx.SharedTx.Version(hash)
+	v.Files = nil
+	return v, err
 }
 
 type logBuffer struct {
