@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/segno/segno/dsl"
@@ -12,8 +13,9 @@ import (
 	"github.com/segno/segno/interp"
 )
 
-func TestAPauseDoesNotShowAnAtomicScope(t *testing.T) {
-	p := newPausing(t, `
+func TestNoPauseOrYieldShowsAnAtomicScope(t *testing.T) {
+	for _, yields := range []bool{false, true} {
+		p := newPausing(t, `
 variables: {n: 0, seen: }
 output: "${[n, seen]}"
 do:
@@ -21,13 +23,34 @@ do:
       - sequence: [invoke: p.look, assign: {seen: "${n}"}]
       - scope:
         atomic: true
-        do: [assign: {n: 1}, assign: {n: "${T<n + 1>T}"}, assign: {n: "${n + 1}"}]`, false, interp.StepBudget)
-	p.handle(interp.Tick{})
-	p.handle(interp.Answer{Call: p.Calls()[0].Order})
-	if n := p.Variables()["n"]; n != 0 || !slices.Contains(p.Calling(), interp.XSLT) {
-		t.Errorf("n is %v while it waits for %v", n, p.Calling())
+        do: [assign: {n: 1}, assign: {n: "${T<n + 1>T}"}, empty, empty, empty, empty, assign: {n: "${n + 1}"}]`, yields, 3)
+		for !slices.ContainsFunc(p.history, func(line string) bool { return strings.HasPrefix(line, "completed") }) {
+			p.handle(interp.Tick{})
+		}
+		p.handle(interp.Answer{Call: p.Calls()[0].Order})
+		if v := p.Variables(); v["n"] != 0 || v["seen"] != nil {
+			t.Errorf("with yields %v, the variables in the middle are %v", yields, v)
+		}
+		p.finish(interp.Completed, "[3,3]")
 	}
-	p.finish(interp.Completed, "[3,3]")
+}
+
+func TestACancelDoesNotShowAnAtomicScopeThatIsToFinish(t *testing.T) {
+	p := newPausing(t, `
+variables: {n: 0, seen: }
+do:
+  - flow:
+      - {scope: , terminationHandler: [assign: {seen: "${n}"}], do: [wait: 1h]}
+      - scope:
+        do: [throw: stop]
+        faultHandlers:
+          - catchAll: [{scope: , atomic: true, do: [assign: {n: 1}, assign: {n: "${T<n + 1>T}"}]}]`, false, interp.StepBudget)
+	p.handle(interp.Tick{})
+	p.handle(interp.Cancel)
+	p.finish(interp.Cancelled, "null")
+	if v := p.Variables(); v["n"] != 2 || v["seen"] != 0 && v["seen"] != 2 {
+		t.Errorf("the variables are %v", v)
+	}
 }
 
 func TestEndlessAtomicWorkCanBeStopped(t *testing.T) {

@@ -70,7 +70,7 @@ func (r Repair) apply(s *Step) {
 	case Suspend:
 		s.suspend("an operator suspended it")
 	case Resume:
-		s.unsuspend()
+		_, _ = s.unsuspend()
 	case Terminate:
 		s.end(Terminated, nil)
 	case Cancel:

@@ -26,6 +26,8 @@ type sends struct {
 	keys      map[string]bool
 	// tally counts the tallies that were sent, and milestones those that were recorded.
 	tally, milestones int
+	// atomic is the outermost atomic scope whose body is running.
+	atomic *dsl.Activity
 }
 
 func newSends(c *generate.Case) sends {
@@ -81,7 +83,7 @@ func (p *sends) observe(in *interp.Instance, effects interp.Effects, now time.Ti
 	for i, e := range effects.History {
 		a := p.Compiled.Activities[e.Activity]
 		send, isSend := a.Kind.(*dsl.Send)
-		switch {
+		switch p.checkAlone(e.Kind, a); {
 		case e.Kind == interp.EntrySent:
 			p.owed[send.Partner] = append(p.owed[send.Partner], e.Value)
 			p.count(e.Value.(map[string]any))
@@ -125,12 +127,31 @@ func (p *sends) observe(in *interp.Instance, effects interp.Effects, now time.Ti
 	}
 }
 
-func inAtomic(a *dsl.Activity) bool {
-	if a.Parent == nil {
-		return false
+// checkAlone holds that no other activity starts or completes while the body of an atomic scope runs.
+func (p *sends) checkAlone(kind interp.EntryKind, a *dsl.Activity) {
+	switch {
+	case a == p.atomic:
+		p.atomic = nil
+	case kind != interp.EntryStarted && kind != interp.EntryCompleted:
+	case p.atomic != nil && !isInside(a, p.atomic):
+		p.Failf("%s runs in the middle of the atomic scope on line %d", a.Label, p.atomic.Pos.Line)
+	case p.atomic == nil:
+		// A compensation handler may run long after the scope around it.
+		for ; a.Parent != nil && (!isScope(a) || a.Kind.(*dsl.Scope).Role != dsl.CompensationScope); a = a.Parent {
+			if isAtomicBody(a) {
+				p.atomic = a.Parent
+			}
+		}
 	}
+}
+
+func isAtomicBody(a *dsl.Activity) bool {
 	def, ok := a.Parent.Kind.(*dsl.Scope)
-	return ok && def.Atomic && def.Body == a || inAtomic(a.Parent)
+	return ok && def.Atomic && def.Body == a
+}
+
+func inAtomic(a *dsl.Activity) bool {
+	return a.Parent != nil && (isAtomicBody(a) || inAtomic(a.Parent))
 }
 
 func (p *sends) count(message map[string]any) {

@@ -102,7 +102,7 @@ func (g *generator) body(c context, first func(context) []any) []any {
 func (g *generator) trifle(c context) *activity {
 	a, _ := c.add()
 	switch {
-	case g.Chance(2):
+	case g.Chance(2) || g.business && g.Chance(6):
 		a.set("exit", nil)
 	case g.Chance(20):
 		a.set("empty", nil)
