@@ -102,6 +102,9 @@ type compiler struct {
 	linksBroken bool
 	// usesBroken is true if something under uses is refused, so that it is no news if a process or a table is missing.
 	usesBroken bool
+
+	// uncompensating has the fault handlers that would drop the undo of a child, if there is one. Set by checkUndo.
+	uncompensating []*Catch
 }
 
 // check applies the rules that need the whole resolved process.

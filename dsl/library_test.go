@@ -118,3 +118,29 @@ func TestALibraryDoesNotMistakeOneTextForAnother(t *testing.T) {
 		}
 	}
 }
+
+func TestAFaultHandlerMustNotDropTheUndoOfAChild(t *testing.T) {
+	const undo = "{scope: , do: [empty], compensationHandler: [empty]}"
+	for do, refused := range map[string]bool{
+		"call: plain, empty":                     false,
+		"call: booking, empty":                   true,
+		"call: agent, empty":                     true,
+		"call: quick, empty":                     false,
+		"{call: booking, autonomy: peer}, empty": false,
+		"call: plain, call: booking":             false,
+		"call: booking, call: booking":           true,
+		"{while: 'true', do: [call: booking]}":   true,
+	} {
+		s := &shelf{files: map[string]string{
+			"p.yaml":       using("p", "plain.yaml, booking.yaml, agent.yaml, quick.yaml", do) + "faultHandlers: [catchAll: [empty]]",
+			"plain.yaml":   using("plain", "", "empty"),
+			"booking.yaml": using("booking", "", undo),
+			"agent.yaml":   using("agent", "booking.yaml", "call: booking"),
+			"quick.yaml":   using("quick", "", undo) + "durable: false",
+		}}
+		_, err := s.parse("p.yaml", s.options())
+		if (err != nil) != refused || refused && !strings.Contains(err.Error(), "would never undo") {
+			t.Errorf("%s: refused should be %t: %v", do, refused, err)
+		}
+	}
+}

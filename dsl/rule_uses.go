@@ -65,6 +65,14 @@ func (u *unit) checkReferences() {
 			c.checkCallee(pos, used.compiler.process)
 		}
 	}
+	undoes := map[string]bool{}
+	c.checkChildUndo(func(name string) bool {
+		if _, asked := undoes[name]; !asked {
+			callee := known[title{aProcess, name}]
+			undoes[name] = callee != nil && callee.undoes()
+		}
+		return undoes[name]
+	})
 }
 
 func (c *compiler) checkCallee(pos source.Pos, callee *Process) {

@@ -22,7 +22,10 @@ do:
   - {milestone: paid, into: x}   # error: cannot stand on a milestone
   - scope: forgets
     faultHandlers: [catchAll: [empty]]   # error: the child process that is called on line 25 would never undo
-    do: [call: business-keys]
+    do: [call: business-keys, empty]
+  - scope: nothing-can-fail-after-it
+    faultHandlers: [catchAll: [empty]]
+    do: [empty, call: business-keys]
   - scope: peer
     faultHandlers: [catchAll: [compensate: other]]   # error: is a call with no compensationHandler
     do: [{call: business-keys, autonomy: peer, name: other}]
