@@ -37,8 +37,7 @@ func (s refusable) checks() bool { return s.refused != "" }
 // judge returns nil if a step's outcome is the one that it expects.
 func (s refusable) judge(what string, outcome error) error {
 	name := notAllowed
-	fault, isFault := errors.AsType[*segno.Fault](outcome)
-	if isFault {
+	if fault, ok := errors.AsType[*segno.Fault](outcome); ok {
 		name = fault.Name
 	}
 	switch wanted := s.refused != "" && s.refused != "false"; {
@@ -46,10 +45,14 @@ func (s refusable) judge(what string, outcome error) error {
 		return fmt.Errorf("the %s was expected to be refused, but was not", what)
 	case outcome == nil:
 		return nil
-	case !wanted || !isFault && !errors.Is(outcome, segno.ErrNotAllowed):
+	case !wanted || !isRefusal(outcome):
 		return fmt.Errorf("the %s was refused: %w", what, outcome)
 	case s.refused != anyRefusal && s.refused != name:
 		return fmt.Errorf("the %s was expected to be refused with %s, but it was with %s: %w", what, s.refused, name, outcome)
 	}
 	return nil
+}
+
+func isRefusal(err error) bool {
+	return errors.As(err, new(*segno.Fault)) || errors.Is(err, segno.ErrNotAllowed)
 }

@@ -23,6 +23,7 @@ func (s *taskStep) take(p *player) error {
 	if err := p.verdict(); err != nil {
 		return err
 	}
+	var refusal error
 	p.trail.note(p.now(), s.pos, func() string {
 		text := fmt.Sprintf("%s %s", s.verb, s.task)
 		if s.by != "" {
@@ -31,16 +32,35 @@ func (s *taskStep) take(p *player) error {
 		if s.with != nil {
 			text += " " + trace.Value(data, itemWidth)
 		}
+		if refusal != nil {
+			text += ": refused: " + refusal.Error()
+		}
 		return text
 	})
+	// As for a message, to be refused is an outcome, whose effect is for the test to expect.
+	judge := func(outcome error) error {
+		if s.checks() || !isRefusal(outcome) {
+			return s.judge("step", outcome)
+		}
+		refusal = outcome
+		return nil
+	}
 	open, err := p.openTasks(segno.TaskFilter{Name: s.task, Instance: s.instance})
 	if err != nil {
 		return err
 	}
 	if len(open) == 0 {
-		return s.judge("step", fmt.Errorf("to %s the task %s is %w: none is open", s.verb, s.task, segno.ErrNotAllowed))
+		closed, err := p.engine.Tasks(p.ctx, segno.TaskFilter{Name: s.task, Instance: s.instance, Limit: 1})
+		if err != nil {
+			return err
+		}
+		none := fmt.Errorf("to %s the task %s is %w: none is open", s.verb, s.task, segno.ErrNotAllowed)
+		if len(closed) == 0 {
+			return s.judge("step", none)
+		}
+		return judge(none)
 	}
-	act := Act{Verb: s.verb, By: interp.Person(p.person(s.by))}
+	act := Act{Verb: s.verb, By: p.person(s.by)}
 	rank := func(t segno.Task) int { return act.Rank(t.Candidates, t.Excluded, t.Assignee) }
 	task := slices.MinFunc(open, func(a, b segno.Task) int { return rank(a) - rank(b) })
 	return p.act(func() (err error) {
@@ -58,7 +78,7 @@ func (s *taskStep) take(p *player) error {
 			err = fmt.Errorf("to %s the task %s is %w: its candidates are %q, it excludes %q, and %s has the groups %q",
 				s.verb, s.task, segno.ErrNotAllowed, task.Candidates, task.Excluded, s.by, p.people[s.by])
 		}
-		return s.judge("step", err)
+		return judge(err)
 	})
 }
 

@@ -1,6 +1,6 @@
 process: ../office/claim.yaml
 tests:
-  - {input: 5, steps: [{complete: approve, by: eve, with: true}], always: "true"} # fails: the step was refused: to complete the task approve is not allowed: its candidates are ["managers"], it excludes ["eve"]
+  - {input: 5, steps: [{complete: approve, by: eve, with: true, refused: false}], always: "true"} # fails: the step was refused: to complete the task approve is not allowed: its candidates are ["managers"], it excludes ["eve"]
   - {input: 5, steps: [{complete: approve, with: true, refused: true}]} # fails: the step was expected to be refused, but was not
   - {input: 5, steps: [{complete: approve, with: 1, refused: notAllowed}]} # fails: the step was expected to be refused with notAllowed, but it was with invalidMessage
   - {input: -1, steps: [claim: approve], always: "true"} # fails: the step was refused: to claim the task approve is not allowed: none is open

@@ -42,3 +42,12 @@ tests:
       - expect: {unconsumed: [{to: mail.tell, fate: dead, fault: rejected}]}
       - command: resend
     expect: {output: somebody, calls: [ledger.book, mail.tell, mail.tell], unconsumed: []}
+  - name: a refusal leaves the task as it was
+    input: 5
+    steps:
+      - {complete: approve, by: eve, with: true}
+      - {complete: approve, by: bob, with: 1}
+      - expect: {status: waiting, tasks: [approve]}
+      - command: cancel
+      - {complete: approve, by: bob, with: true}
+    expect: {status: cancelled, tasks: []}
