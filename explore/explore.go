@@ -63,7 +63,7 @@ func Test(ctx context.Context, file *segnotest.File, test *segnotest.Test, o Opt
 		return nil, err
 	}
 	unconfirmed := 0
-	const doubt = cutShort("it found a bad run that the engine does not repeat, as it needs events to fall on one instant")
+	const doubt = cutShort("it found a bad run that the engine does not repeat; that may need events to fall on one instant")
 	err = s.run(func(n *node) (bool, error) {
 		// A bad run that has been found is told, even if the time is up.
 		s.ctx, s.programs.ctx = ctx, ctx

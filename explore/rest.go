@@ -12,7 +12,8 @@ import (
 
 // finish lets all happen that can without another move, and puts the instances to rest.
 func (t *turn) finish() error {
-	for t.err == nil && t.work() {
+	for busy := true; busy && t.err == nil; {
+		busy = t.work()
 	}
 	for _, a := range t.awake {
 		if t.err == nil {

@@ -11,17 +11,17 @@ import (
 
 // Run is a bad run, which the real engine has repeated.
 type Run struct {
-	// Reason says in a few words what is wrong, and Failure where and how.
-	Reason  string
+	// Failure says where and how it goes wrong.
 	Failure segnotest.Failure
-	// Story has what happened, in order. Its texts are safe to print.
-	Story []Line
 	// Events counts the messages, answers, timers and commands that it takes.
 	Events int
 
-	model *model
-	turns []*turn
-	times timetable
+	// reason says that in a few words. The texts of the story are safe to print.
+	reason string
+	story  []line
+	model  *model
+	turns  []*turn
+	times  timetable
 }
 
 // confirm returns the bad run that leads to a node, or nil if no timing makes the real engine take it.
@@ -62,7 +62,7 @@ func (r *Run) write(name string) (data []byte, repeats bool, err error) {
 	}
 	file, err := r.model.file.Loader.Parse(name, data)
 	if err != nil {
-		return nil, false, fmt.Errorf("the test of the bad run does not load as %s: %w", name, err)
+		return nil, false, fmt.Errorf("the test of the bad run does not load as %s; if its process is written in place and names files, save it beside %s: %s", name, r.model.file.Name, err.Error())
 	}
 	broken := r.last().broken
 	// The time that the search had may be up, and the test has limits of its own.

@@ -13,10 +13,10 @@ import (
 	"github.com/segno/segno/trace"
 )
 
-// Line is one thing that happened, so long after the test's start.
-type Line struct {
-	After expr.Duration
-	Text  string
+// line is one thing that happened, so long after the test's start.
+type line struct {
+	after expr.Duration
+	text  string
 }
 
 // valueWidth is as much of a message as a story shows.
@@ -29,16 +29,16 @@ func (m micros) duration() expr.Duration {
 
 // tell puts the run into words.
 func (r *Run) tell() {
-	r.Story = nil
+	r.story = nil
 	for i, t := range r.turns {
 		for _, text := range slices.Concat([]string{r.event(t)}, r.consequences(t)) {
 			if text != "" {
-				r.Story = append(r.Story, Line{r.times.events[i+1].duration(), trace.Printable(text)})
+				r.story = append(r.story, line{r.times.events[i+1].duration(), trace.Printable(text)})
 			}
 		}
 	}
 	broken := r.last().broken
-	if r.Reason = broken.reason(); broken.always != nil {
+	if r.reason = broken.reason(); broken.always != nil {
 		r.Failure = *broken.always
 		return
 	}
@@ -57,12 +57,12 @@ func (r *Run) tell() {
 func (r *Run) Report() string {
 	var text strings.Builder
 	var now expr.Duration
-	for _, line := range r.Story {
-		if line.After != now {
-			now = line.After
+	for _, line := range r.story {
+		if line.after != now {
+			now = line.after
 			fmt.Fprintf(&text, "  after %s:\n", now)
 		}
-		fmt.Fprintf(&text, "    %s\n", line.Text)
+		fmt.Fprintf(&text, "    %s\n", line.text)
 	}
 	return text.String() + (&segnotest.Result{Failures: []segnotest.Failure{r.Failure}}).Report()
 }

@@ -31,7 +31,7 @@ func (r *Run) compose(name string) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	written := mapOf("name", quoted(r.model.test.Name+", but "+r.Reason))
+	written := mapOf("name", quoted(r.model.test.Name+", but "+r.reason))
 	carry(written, test, "now", "input", "people", "always")
 	if partners := r.partners(); len(partners.Content) > 0 {
 		put(written, "partners", partners)
@@ -44,9 +44,9 @@ func (r *Run) compose(name string) ([]byte, error) {
 	put(root, "tests", &yaml.Node{Kind: yaml.SequenceNode, Content: []*yaml.Node{written}})
 
 	var text bytes.Buffer
-	text.WriteString(Heading + " in which " + r.Reason + ":\n")
-	for _, line := range r.Story {
-		text.WriteString("#   " + line.Text + "\n")
+	text.WriteString(Heading + " in which " + r.reason + ":\n")
+	for _, line := range r.story {
+		text.WriteString("#   " + line.text + "\n")
 	}
 	encoder := yaml.NewEncoder(&text)
 	encoder.SetIndent(2)
@@ -107,7 +107,7 @@ func (r *Run) partners() *yaml.Node {
 			list = list[:len(list)-1]
 		}
 		for _, answer := range list {
-			answer.Style = yaml.FlowStyle
+			inOneLine(answer)
 		}
 		if len(list) > 1 || r.model.Answers[name] != nil {
 			put(partners, name, &yaml.Node{Kind: yaml.SequenceNode, Content: list})
@@ -139,7 +139,7 @@ func (r *Run) steps() *yaml.Node {
 	steps := &yaml.Node{Kind: yaml.SequenceNode}
 	add := func(step *yaml.Node) {
 		if len(step.Content) > 2 {
-			step.Style = yaml.FlowStyle
+			inOneLine(step)
 		}
 		steps.Content = append(steps.Content, step)
 	}
@@ -185,6 +185,6 @@ func (r *Run) spell(length micros) string {
 
 func nothingUncaught() *yaml.Node {
 	expect := mapOf("uncaught", &yaml.Node{Kind: yaml.SequenceNode})
-	expect.Style = yaml.FlowStyle
+	inOneLine(expect)
 	return expect
 }

@@ -41,7 +41,8 @@ func carry(to *yaml.Node, from *source.Node, keys ...string) {
 func nodeOf(n *source.Node) *yaml.Node {
 	switch n.Kind {
 	case source.Null:
-		return bare("null")
+		// A variable that is left blank has no value, not even null.
+		return &yaml.Node{Kind: yaml.ScalarNode, Tag: "!!null", Value: n.Text}
 	case source.Text:
 		return quoted(n.Text)
 	case source.List:
@@ -58,6 +59,18 @@ func nodeOf(n *source.Node) *yaml.Node {
 		return entries
 	}
 	return bare(n.Text)
+}
+
+// inOneLine writes a node between brackets, where nothing can be left blank.
+func inOneLine(n *yaml.Node) {
+	if n.Tag == "!!null" {
+		n.Value = "null"
+	} else if n.Kind != yaml.ScalarNode {
+		n.Style = yaml.FlowStyle
+	}
+	for _, part := range n.Content {
+		inOneLine(part)
+	}
 }
 
 func sameYAML(a, b *yaml.Node) bool {

@@ -66,7 +66,7 @@ func (f *File) Scenario(t *Test) (*Scenario, error) {
 		case *commandStep:
 			act = Act{Command: step.command, Instance: step.instance, With: step.with.orNil(), Variables: step.variables.orNil()}
 		case *taskStep:
-			act = Act{Verb: step.verb, Task: step.task, By: interp.Person(p.person(step.by)), Instance: step.instance, With: step.with.orNil()}
+			act = Act{Verb: step.verb, Task: step.task, By: p.person(step.by), Instance: step.instance, With: step.with.orNil()}
 		default:
 			continue
 		}

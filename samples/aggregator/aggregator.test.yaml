@@ -1,4 +1,5 @@
 process: aggregator.yaml
+always: status != "completed" || succeeded("billing.record") == 1 && output.events <= 100
 tests:
   - name: a batch closes ten minutes after its first event, not its last
     steps:
@@ -14,6 +15,7 @@ tests:
       calls: [{to: billing.record, with: [*one, *half]}]
 
   - name: the 100th event closes a batch, and the 101st starts the next while that is being delivered
+    explore: false # So many events have too many orders.
     partners:
       billing.record: [{reply: ok, takes: 1m}]
     steps: [
@@ -36,6 +38,7 @@ tests:
       calls: [billing.record, {to: billing.record, with: [{account: A, units: 101}]}]
 
   - name: two accounts have a batch and a clock each
+    explore: false # Up to four batches at once have too many orders.
     steps:
       - *a
       - advance: 4m

@@ -1,4 +1,6 @@
 process: order-payment.yaml
+# Stock that was reserved is either shipped or released.
+always: succeeded("warehouse.reserve") == succeeded("warehouse.ship") + succeeded("warehouse.release")
 tests:
   - name: an order paid in time is shipped
     partners: &partners

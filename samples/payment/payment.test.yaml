@@ -1,8 +1,11 @@
 process: payment.yaml
+# No order is charged twice, or both shipped and refunded.
+always: succeeded("provider.charge") <= 1 && succeeded("carrier.ship") + succeeded("provider.refund") <= 1
 tests:
   - name: an order is shipped once its charge has succeeded, and not before
     partners: &partners
       provider.charge: [&pending {reply: {id: ch_1, status: pending}}]
+      provider.lookUp: [*pending]
       carrier.ship: [reply: {tracking: T-7}]
     steps:
       - &place {send: place, with: {id: 7, cents: 5997, card: visa, country: "NO"}}

@@ -1,4 +1,8 @@
 process: purchase-order.yaml
+always:
+  - status != "completed" || succeeded("customer.confirm") == 1 && succeeded("customer.decline") == 0
+  # A declined order leaves nothing booked.
+  - succeeded("customer.decline") == 0 || succeeded("carrier.book") == succeeded("carrier.cancel")
 tests:
   - name: each branch goes as far as its links allow
     partners: &partners
@@ -33,6 +37,7 @@ tests:
     expect: {status: completed, output: *confirmed, unconsumed: []}
 
   - name: each callback finds its own order
+    explore: false # Six branches at once have too many orders.
     partners:
       <<: *partners
       carrier.book: [reply: {consignment: CN-1, price: 1}, reply: {consignment: CN-2, price: 2}]

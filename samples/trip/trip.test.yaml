@@ -1,4 +1,10 @@
 process: trip.yaml
+# A trip is paid for, or nothing of it stays booked.
+always:
+  - (status == "completed") == (succeeded("payments.charge") == 1)
+  - succeeded("airline.book") - succeeded("airline.cancel") == succeeded("payments.charge")
+  - succeeded("hotels.book") - succeeded("hotels.cancel") == succeeded("payments.charge")
+  - succeeded("cars.book") - succeeded("cars.cancel") == succeeded("payments.charge")
 tests:
   - name: all three are booked and paid for
     input: &rome {reference: TR-1, from: Paris, to: Rome, date: 2030-04-01, nights: 2}
@@ -63,7 +69,7 @@ tests:
   - name: a flight confirmed too late is cancelled before it is booked again
     partners:
       <<: *willing
-      airline.book: [{reply: {code: LATE}, takes: 45s}, *flight]
+      airline.book: [{reply: {code: LATE, number: SG 1, price: 100.10}, takes: 45s}, *flight]
     steps: [advance: 1m]
     expect:
       status: completed

@@ -1,0 +1,5 @@
+segno: 1
+process: micro
+durable: false
+partners: {p: }
+do: [invoke: p.look]
