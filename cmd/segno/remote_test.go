@@ -82,7 +82,7 @@ func TestRepairingAFailedUndo(t *testing.T) {
 	d := s.serve(".", "--store", "memory")
 	report := s.exits(1, "start", "undo", "--wait", "1h")
 	id := strings.Fields(report)[0]
-	s.match(report, "has not completed", `^fault +locked: ask\\x1b\[2Jagain$`, "segno retry +"+id, "segno skip +"+id)
+	s.match(report, "has not completed", `^fault +locked: ask\\x1b\[2Jagain$`, "segno retry +"+id, "segno skip +"+id, "segno cancel +"+id+" .*unless it is an undo")
 	s.segno("retry", id)
 	d.settled(id)
 	s.match(s.segno("list", "--status", "suspended"), id+` .*an undo failed.*\\x1b`)

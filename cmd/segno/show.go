@@ -64,9 +64,12 @@ func standing(in api.Instance) (f fields) {
 func remedies(in api.Instance) (lines []string) {
 	helpful := []string{"resume", "cancel", "terminate"}
 	if in.Fault != nil {
-		helpful = []string{"retry", "skip", "fail", "terminate"}
+		helpful = []string{"retry", "skip", "fail", "cancel", "terminate"}
 	}
 	for _, command := range commands {
+		if command.name == "cancel" && in.Fault != nil {
+			command.effect += ", unless it is an undo that failed"
+		}
 		if slices.Contains(helpful, command.name) {
 			lines = append(lines, fmt.Sprintf("segno %-9s %s  %s", command.name, in.ID, command.effect))
 		}
