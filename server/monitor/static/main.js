@@ -65,7 +65,8 @@ function open(session, frame, moveFocus) {
     }
     if (signal.aborted) return;
     const arriving = frame.content.inert;
-    if (arriving || view === page.view !== page.view.isConnected) frame.content.replaceChildren(view);
+    const shown = view === page.view;
+    if (arriving || shown !== page.view.isConnected) frame.content.replaceChildren(view);
     if (!arriving) return;
     frame.content.inert = false;
     document.title = `${page.title} · Segno`;
@@ -86,7 +87,7 @@ function signIn(optional) {
   onhashchange = null;
   document.title = "Sign in · Segno";
   document.body.replaceChildren(signInPage(enter, optional ? start : undefined));
-  document.querySelector("input")?.focus();
+  document.getElementsByName("token")[0].focus();
 }
 
 function start() {

@@ -85,7 +85,7 @@ export function comparePage({ query }) {
   let asked = query.has("left") && query.has("right");
   return {
     title: "Compare",
-    view: h("div", {}, heading("Compare two runs", { about: "Steps and their data are compared. Times and ids are not." }), h("div", { class: "card" }, chooser), result),
+    view: h("div", {}, heading("Compare two runs", { about: "Their steps and the data of each, but not when they happened." }), h("div", { class: "card" }, chooser), result),
     async refresh() {
       if (asked) chooser.dispatchEvent(new Event("submit"));
       asked = false;

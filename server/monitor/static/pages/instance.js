@@ -52,7 +52,7 @@ function trouble({ status, reason, fault, faultMessage, faultData }) {
 function waitView({ id, process }, { kind, text, operation, task, instance, until, activity }) {
   const link = operation ? [href("send", "", { process, operation, instance: id }), "Send it"]
     : task ? [href("tasks", task), "Open"] : instance && [href("instances", instance), "Open"];
-  return h("li", {},
+  return h("li", { "data-key": text },
     h("div", {}, kind === "time" && until ? ["The time ", exactMoment(until)] : capital(text), h("small", {}, activity, until && [" · due ", moment(until)])),
     link && h("a", { class: "button small", href: link[0] }, link[1]));
 }
@@ -101,7 +101,7 @@ export function instancePage({ id }) {
 
   return {
     title: `Instance ${id}`,
-    view: h("div", {}, top, h("div", { class: "split" }, picture.view, h("div", { class: "column" }, above, history.view, below))),
+    view: h("div", {}, top, h("div", { class: "split uneven" }, h("div", { class: "column" }, picture.view, below), h("div", { class: "column" }, above, history.view))),
     async refresh(signal) {
       const now = await catchUp(signal);
       const { instance } = now;

@@ -37,7 +37,7 @@ export function messagesPage({ query }) {
     ]);
     return { content, next };
   });
-  const about = "A dead message found no instance, or could not be delivered. It is kept until you send it again.";
+  const about = "A dead message found no instance, or could not be delivered. You can send it again.";
   return { title: "Messages", view: h("div", {}, heading("Messages", { about }), list.view), refresh: list.refresh };
 }
 

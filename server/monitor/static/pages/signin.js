@@ -8,6 +8,8 @@ import { logo } from "../parts/shell.js";
 /** @param {(session: Session) => void} enter @param {() => void} [goBack] It is there if the server needs no token. */
 export function signInPage(enter, goBack) {
   const input = h("input", { type: "password", name: "token", autocomplete: "current-password" });
+  // A password manager files the token under this name.
+  const account = h("input", { type: "text", autocomplete: "username", value: "segno", hidden: true });
   const lasting = h("input", { type: "checkbox" });
   const submit = async () => {
     const typed = input.value.trim();
@@ -23,7 +25,7 @@ export function signInPage(enter, goBack) {
     h("h1", {}, "Sign in to Segno"),
     h("p", {}, "Your own token opens your tasks. The server's opens everything else."),
     form(
-      [field("Token", input), tick("Stay signed in on this browser", lasting)],
+      [account, field("Token", input), tick("Stay signed in on this browser", lasting)],
       [submitButton("Sign in"), goBack && h("button", { type: "button", class: "button", onclick: goBack }, "Go on without")],
       submit)));
 }

@@ -12,6 +12,9 @@ const signs = {
   waiting: "M0-3.6V0l2.6 1.8", stopped: "M-2.5-2.5l5 5m0-5-5 5", skipped: "M-3 0h6",
 };
 
+/** These are drawn on the border of another shape, where a sign would hide that one's. */
+const onBorder = ".kind-catch, .kind-catchAll, .kind-compensationHandler, .kind-terminationHandler";
+
 // Only the server's own drawing comes through here, and it escapes the process's text.
 const rules = { createHTML: (/** @type {string} */ text) => text };
 const policy = window.trustedTypes?.createPolicy("diagram", rules) ?? rules;
@@ -66,8 +69,8 @@ export function diagram(legend, choose) {
         group.classList.toggle("chosen", Number(activity) === chosen);
         if (mark) group.dataset.tone = mark.state;
         else delete group.dataset.tone;
-        // A frame that merely ran is told by what is in it.
-        const quiet = mark?.state === "ran" && !mark.label && !group.querySelector(".shape");
+        // A frame or a handler that merely ran is told by what is in it.
+        const quiet = mark?.state === "ran" && (group.matches(onBorder) || (!mark.label && !group.querySelector(".shape")));
         return mark && !quiet && pin(mark, `translate(${x} ${y})`);
       }));
     },

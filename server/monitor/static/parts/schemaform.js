@@ -136,7 +136,7 @@ const group = (schema, place, content) => h("fieldset", { class: place.depth ? "
   place.label && h("legend", {}, caption(place)), schema.description && h("small", {}, schema.description), content);
 
 /** Names a field as the server does. @param {string} path @param {string} name */
-const within = (path, name) => (/^[\p{L}_][\p{L}\d_]*$/u.test(name) ? `${path}.${name}` : `${path}[${JSON.stringify(name)}]`);
+const within = (path, name) => (/^[\p{L}_][\p{L}\p{Nd}_]*$/u.test(name) ? `${path}.${name}` : `${path}[${JSON.stringify(name)}]`);
 
 /** @param {string} name */
 const labelOf = (name) => capital(name.replace(/([a-z])([A-Z])(?=[a-z])/g, (_, a, b) => `${a} ${b.toLowerCase()}`).replaceAll("_", " "));
