@@ -27,12 +27,12 @@ func (s *server) monitorRoutes() []route {
 	}
 }
 
-// monitorFile returns the route of one of the monitor's files. Its page is at / for a client that asks for HTML.
+// monitorFile returns the route of one of the monitor's files. Its page is at /, unless the client asks for JSON.
 func monitorFile(r *http.Request) (route, bool) {
 	pattern := "/monitor/{file}"
 	name, wanted := strings.CutPrefix(r.URL.Path, "/monitor/")
 	if wanted = wanted && name != monitor.Page; r.URL.Path == "/" {
-		pattern, name, wanted = "/", monitor.Page, strings.Contains(r.Header.Get("Accept"), "text/html")
+		pattern, name, wanted = "/", monitor.Page, !strings.Contains(r.Header.Get("Accept"), "application/json")
 	}
 	if !wanted || r.Method != http.MethodGet && r.Method != http.MethodHead {
 		return route{}, false

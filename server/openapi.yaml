@@ -137,7 +137,7 @@ paths:
     get:
       operationId: index
       summary: The program's version, and where things are
-      description: A request that accepts text/html gets the web monitor instead, and needs no token.
+      description: Unless Accept has application/json, the answer is the web monitor instead, which needs no token.
       tags: [server]
       responses:
         <<: *errors

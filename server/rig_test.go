@@ -104,6 +104,7 @@ func (r *rig) do(method, path string, body io.Reader, headers ...string) answer 
 	r.Helper()
 	request := httptest.NewRequest(method, path, body)
 	request.Host = "127.0.0.1:7346"
+	request.Header.Set("Accept", "application/json")
 	for _, header := range headers {
 		if name, value, _ := strings.Cut(header, ": "); name == "Host" {
 			request.Host = value

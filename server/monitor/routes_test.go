@@ -43,8 +43,9 @@ func TestFilesNeedNoToken(t *testing.T) {
 	}
 	file, _ := s.ask("GET /monitor/pages/task.js", "", nil, 200, "text/javascript")
 	s.ask("GET /monitor/pages/task.js", "", []string{"If-None-Match: " + file.Get("ETag")}, 304)
-	s.ask("GET /", "", nil, 401)
-	s.ask("GET /", "", as(operatorToken), 200, `"links":`)
+	s.ask("GET /", "", nil, 200, "<!doctype html>")
+	s.ask("GET /", "", []string{"Accept: application/json"}, 401)
+	s.ask("GET /", "", append(as(operatorToken), "Accept: application/json"), 200, `"links":`)
 	for _, path := range []string{"/monitor", "/monitor/", "/monitor/pages", "/monitor/none.js", "/monitor/index.html"} {
 		s.ask("GET "+path, "", as(operatorToken), 404, "notFound")
 	}
