@@ -120,8 +120,8 @@ func (b *batch) loadEnded(a *active) error {
 		return nil
 	}
 	unreadable, err := b.readState(a)
-	if unreadable != nil && b.catalog.versions[a.row.Version] == nil {
-		return b.catalog.tooNew(a.row.Process)
+	if unreadable != nil {
+		return b.checkLoadable(a.row)
 	}
 	return err
 }

@@ -34,6 +34,8 @@ type catalog struct {
 	generation int64
 	served     []string
 	deferred   map[string]bool
+	// lacks has the hashes of the stored versions that it should have, but that cannot be loaded.
+	lacks []string
 }
 
 // family is the versions of one process.

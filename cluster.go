@@ -176,6 +176,7 @@ func (b *batch) catchUpWithNodes() {
 	b.cluster.nudged = true
 	if b.catalog != nil {
 		b.carry(b.catalog)
+		b.shared.Lack(b.catalog.lacks)
 	}
 }
 

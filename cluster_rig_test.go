@@ -22,6 +22,7 @@ import (
 // node is an engine on a shared store, whose news and transactions a test can meddle with.
 type node struct {
 	*rig
+	url string
 	db  *postgres.Store
 	log logBuffer
 	// deaf drops all news but the polls, and noPolls those.
@@ -40,7 +41,7 @@ func newNode(t testing.TB, url, yaml string, config segno.Config) *node {
 		t.Fatal(err)
 	}
 	t.Cleanup(func() { db.Close() })
-	n := &node{db: db}
+	n := &node{url: url, db: db}
 	config.Processes, config.Store = append(config.Processes, parse(t, yaml)), meddledStore{db, n}
 	config.Logger = slog.New(slog.NewTextHandler(&n.log, nil))
 	n.rig = &rig{t: t, config: config}

@@ -176,6 +176,7 @@ func (b *batch) addStored(c *catalog, process, hash string) error {
 	case err != nil:
 	case unreadable != nil:
 		b.config.Logger.Error("a stored version cannot be loaded", "process", process, "version", hash, "reason", unreadable)
+		c.lacks = append(slices.Clip(c.lacks), hash)
 	default:
 		c.add(p)
 	}

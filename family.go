@@ -45,6 +45,8 @@ func (b *batch) allot(s *interp.Step) (err error) {
 		if callee.ID = formatID(b.instances.next(b.now())); b.instances.sequential {
 			err = b.tx.PutMark(allottedMark, callee.ID)
 		}
+	} else if b.catalog.callee(s.Question.Process) == nil {
+		err = b.checkUndeployed(s.Question.Process)
 	}
 	s.Allot(callee)
 	return err

@@ -13,7 +13,7 @@ import (
 // bindCallees gives the calls that a version makes to microflows a lane, by which they are found again after a restart.
 func (b *binder) bindCallees(d *deployment) {
 	for _, process := range d.callees {
-		d.targets[operationOf{interp.Microflow, process}] = target{lane: laneKey{partner: interp.Microflow}, limit: handoversAtOnce}
+		d.targets[operationOf{interp.Microflow, process}] = target{lane: laneKey{partner: interp.Microflow}, limit: handoversAtOnce, unbound: b.catalog.tooNew(process)}
 	}
 }
 

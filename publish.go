@@ -111,6 +111,9 @@ func (p *publishing) run(ctx context.Context, e *Engine) (Publication, error) {
 
 // accept writes nothing until it knows the way of every copy, so that one which cannot be accepted stops them all.
 func (p *publishing) accept(b *batch) error {
+	if err := b.catalog.anyTooNew(); err != nil {
+		return err
+	}
 	if done, err := p.acceptedBefore(b); done || err != nil {
 		return err
 	}

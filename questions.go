@@ -30,7 +30,11 @@ func (b *batch) answerQuestions(a *active, s *interp.Step) (err error) {
 		case s.Question.Keys != nil:
 			err = q.answerKeys()
 		case s.Question.Decision != "":
-			s.Decide(b.catalog.tables[s.Question.Decision])
+			table := b.catalog.tables[s.Question.Decision]
+			if table == nil {
+				err = b.checkUndeployed(tablePrefix + s.Question.Decision)
+			}
+			s.Decide(table)
 		case s.Question.Process != "":
 			err = b.allot(s)
 		default:

@@ -2,7 +2,6 @@ package segno
 
 import (
 	"errors"
-	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -132,6 +131,7 @@ func (d *deployer) deploys(b *batch, c *catalog, name, version string, s store.D
 
 // share tells the other nodes of a catalog that has been adopted, and the log of each change in what new instances get.
 func (b *batch) share(c *catalog) {
+	b.shared.Lack(c.lacks)
 	if c.generation = b.shared.Generation(); !c.deployer.following {
 		b.carry(c)
 	} else if c.generation != b.Engine.catalog.Load().generation {
@@ -161,39 +161,4 @@ func (b *batch) carry(c *catalog) {
 		versions = append(versions, t.Version)
 	}
 	b.shared.Carry(versions)
-}
-
-// errTooNew is the error of work that is left to the nodes whose release of Segno can load a process's latest version.
-var errTooNew = errors.New("this node cannot load the latest version of the process")
-
-// tooNew returns errTooNew, with a process's name, if that is served and the catalog lacks its latest version.
-func (c *catalog) tooNew(process string) error {
-	if c.current[process] != nil || !slices.Contains(c.served, process) {
-		return nil
-	}
-	return fmt.Errorf("%w %s; ask another node, and upgrade this one", errTooNew, process)
-}
-
-// checkRunnable keeps a node from setting aside, as unreadable, an instance that the others can read.
-func (b *batch) checkRunnable(row store.Instance) error {
-	if b.catalog.versions[row.Version] != nil || Status(row.Status).Ended() && !row.Owes {
-		return nil
-	}
-	return b.catalog.tooNew(row.Process)
-}
-
-// waryTx keeps a node that lacks a process's latest version from routing its messages: it does not know their
-// keys in that version, or whether they would start it. Its instances of older versions still take what is held for them.
-type waryTx struct {
-	store.SharedTx
-	batch *batch
-}
-
-func (t waryTx) PutMessage(m store.Message) error {
-	if m.Fate != Consumed && !m.Outbound {
-		if err := t.batch.catalog.tooNew(m.Process); err != nil {
-			return err
-		}
-	}
-	return t.SharedTx.PutMessage(m)
 }

@@ -115,6 +115,10 @@ type SharedTx interface {
 	Deployments() ([]Deployment, error)
 	// Carry records the hashes of the versions that are this node's own.
 	Carry(versions []string)
+	// Lack records the hashes of the versions that this node cannot load.
+	Lack(versions []string)
+	// OthersMayLoad reports whether there is another node that does not Lack a version.
+	OthersMayLoad(version string) (bool, error)
 	// Tell adds to what the other nodes hear once the transaction is committed.
 	Tell(News)
 }

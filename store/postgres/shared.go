@@ -15,7 +15,8 @@ type sharedTx struct {
 	*tx
 	generation int64
 	news       store.News
-	carried    *string
+	// carried and lacked are nil unless they are to be written.
+	carried, lacked *string
 
 	// These are the needs that other nodes had when it began.
 	busyNames                   map[digest]bool
@@ -159,6 +160,14 @@ func (t *sharedTx) Carry(versions []string) {
 	t.carried, t.news.Deployed = new(encodeList(versions)), true
 }
 
+func (t *sharedTx) Lack(versions []string) { t.lacked = new(encodeList(versions)) }
+
+func (t *sharedTx) OthersMayLoad(version string) (may bool, err error) {
+	err = t.query(into(&may), `select exists (select from nodes where id <> $1 and slot is not null and strpos(',' || lacks, ',' || $2::text) = 0)`,
+		t.node, encodeList([]string{version}))
+	return may, err
+}
+
 func (t *sharedTx) Tell(news store.News) {
 	n := &t.news
 	n.Instances, n.Messages = append(n.Instances, news.Instances...), append(n.Messages, news.Messages...)
@@ -169,8 +178,8 @@ func (t *sharedTx) Tell(news store.News) {
 // announce queues what goes with the commit. Transactions that notify commit one at a time, so a node that is alone does not.
 func (t *sharedTx) announce() {
 	t.flush()
-	if t.carried != nil {
-		t.queue(`update nodes set versions = $2 where id = $1`, t.node, *t.carried)
+	if t.carried != nil || t.lacked != nil {
+		t.queue(`update nodes set versions = coalesce($2, versions), lacks = coalesce($3, lacks) where id = $1`, t.node, t.carried, t.lacked)
 	}
 	if payload := encodeNews(t.node, t.news); payload != "" {
 		t.queue(`select pg_notify($1, $2) where exists (select from nodes where id <> $3)`, t.store.channel(), payload, t.node)

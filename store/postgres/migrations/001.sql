@@ -13,7 +13,8 @@ create table nodes (
   -- slot is null once the node is fenced. Its row goes when no instance has it as its owner.
   slot int4 unique,
   lease timestamptz not null,
-  versions text not null default ''
+  -- versions are its own, and lacks those that it cannot load.
+  versions text not null default '', lacks text not null default ''
 ) with (fillfactor = 50);
 
 create table versions (digest bytea primary key, hash bytea not null, process bytea not null, files bytea);
