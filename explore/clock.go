@@ -41,15 +41,8 @@ func mentionsClock(n *source.Node) bool {
 func readsClock(p *dsl.Process) bool {
 	until := func(alarm *dsl.OnAlarm) bool { return alarm.When.Until != nil }
 	return p.Zone != time.UTC || sourceMentionsClock(p.Source) || slices.ContainsFunc(p.Activities, func(a *dsl.Activity) bool {
-		switch kind := a.Kind.(type) {
-		case *dsl.Wait:
-			return kind.When.Until != nil
-		case *dsl.Pick:
-			return slices.ContainsFunc(kind.Alarms, until)
-		case *dsl.Scope:
-			return slices.ContainsFunc(kind.OnAlarms, until)
-		}
-		return false
+		wait, waits := a.Kind.(*dsl.Wait)
+		return waits && wait.When.Until != nil || slices.ContainsFunc(alarmsOf(a), until)
 	})
 }
 
@@ -80,6 +73,10 @@ func ends(z zone) span {
 // follow returns the turns that a move can come to, each with the world that it leads to.
 func (m *model) follow(w *world, mv move) ([]*turn, error) {
 	z, possible := w.timing(mv)
+	if !possible && w.mayComeLast(mv) {
+		mv.lastMoment = true
+		z, possible = w.timing(mv)
+	}
 	if !possible {
 		return nil, nil
 	}

@@ -101,6 +101,10 @@ func newSearch(ctx context.Context, file *segnotest.File, test *segnotest.Test, 
 }
 
 func (r *Result) countStandstill(w *world) {
+	// A call that has run out of time can only fail, which this run may not do again.
+	if slices.ContainsFunc(w.pending, func(p pending) bool { return p.call != nil }) {
+		return
+	}
 	has := func(status interp.Status) bool {
 		return slices.ContainsFunc(w.instances, func(in *instance) bool { return in.status == status })
 	}

@@ -20,7 +20,7 @@ func TestPlantedMistakesAreFoundAndPassOnceMended(t *testing.T) {
 		"refund":     "card.charge succeeded; depot.ship failed with unavailable; the instance ended as faulted",
 		"unwritten":  "addresses.check succeeded, before rates.quote had answered; invoke printer.label (line 10) raised uninitializedVariable",
 		"unanswered": "hall.reserve failed with soldOut; the handler at line 9 caught soldOut; process booking (line 3) raised missingReply",
-		"race":       `pay {"id":7} arrived; the alarm of scope payment (line 9) fired, before bank.capture had answered; bank.capture succeeded`,
+		"race":       `the alarm of scope payment (line 9) fired; pay {"id":7} arrived; bank.capture succeeded, before stock.release had answered`,
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
@@ -138,6 +138,15 @@ func TestStatesAreMergedWhateverTheWayToThem(t *testing.T) {
 	// Each of the four is at its first call, at its second, or done.
 	if result := explored(t, file, file.Tests[0], Options{}); result.States != 3*3*3*3 || verdictOf(result) != "passes" {
 		t.Errorf("%d states: %s", result.States, verdictOf(result))
+	}
+}
+
+func TestACallThatCanOnlyTimeOutIsNotWaitingForEver(t *testing.T) {
+	file := parse(t, `
+process: {segno: 1, process: p, partners: {p: }, do: [flow: [wait: 5m, invoke: p.a]]}
+tests: [always: "true"]`)
+	if result := explored(t, file, file.Tests[0], Options{}); result.Waiting != 0 || verdictOf(result) != "passes" {
+		t.Errorf("got %+v", result)
 	}
 }
 

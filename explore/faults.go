@@ -34,11 +34,11 @@ func (m *model) faultsFor(p *dsl.Process, a *dsl.Activity) []*fault {
 		if invoke.Retry != nil {
 			names = append(names, invoke.Retry.On...)
 		}
-		given := func(name string) bool {
-			_, forCallee := m.example(p, callee, name)
-			return forCallee
+		for _, name := range m.namedAround(p, a, map[*dsl.Process]bool{}) {
+			if _, given := m.example(p, callee, name); given || !m.isLapse(name) {
+				names = append(names, name)
+			}
 		}
-		names = append(names, m.namedAround(p, a, given, map[*dsl.Process]bool{})...)
 	}
 	for _, name := range names {
 		// A standard fault is the engine's, not a partner's.
@@ -52,24 +52,21 @@ func (m *model) faultsFor(p *dsl.Process, a *dsl.Activity) []*fault {
 }
 
 // namedAround returns the faults that the scopes around an activity name, and those around the calls of its process.
-// It leaves out those that the process throws itself, unless a test has given them to the partner.
-func (m *model) namedAround(p *dsl.Process, a *dsl.Activity, given func(string) bool, seen map[*dsl.Process]bool) (names []string) {
+func (m *model) namedAround(p *dsl.Process, a *dsl.Activity, seen map[*dsl.Process]bool) (names []string) {
 	for ; a != nil; a = a.Parent {
 		var retry *dsl.Retry
-		var named []string
 		switch kind := a.Kind.(type) {
 		case *dsl.Call:
 			retry = kind.Retry
 		case *dsl.Scope:
 			retry = kind.Retry
 			for _, catch := range kind.Catches {
-				named = append(named, catch.Faults...)
+				names = append(names, catch.Faults...)
 			}
 		}
 		if retry != nil {
-			named = append(named, retry.On...)
+			names = append(names, retry.On...)
 		}
-		names = append(names, slices.DeleteFunc(named, func(name string) bool { return m.isOwn(name, p, a) && !given(name) })...)
 	}
 	if seen[p] {
 		return names
@@ -78,31 +75,44 @@ func (m *model) namedAround(p *dsl.Process, a *dsl.Activity, given func(string) 
 	for _, caller := range m.Processes {
 		for _, site := range caller.Activities {
 			if call, ok := site.Kind.(*dsl.Call); ok && call.Process == p.Name && !call.Detach {
-				names = append(names, m.namedAround(caller, site, given, seen)...)
+				names = append(names, m.namedAround(caller, site, seen)...)
 			}
 		}
 	}
 	return names
 }
 
-// isOwn reports whether a fault is thrown in the work of a scope, or in a process that is called there.
-func (m *model) isOwn(name string, p *dsl.Process, scope *dsl.Activity) bool {
-	throws := func(a *dsl.Activity) bool {
-		throw, ok := a.Kind.(*dsl.Throw)
-		return ok && throw.Fault == name
-	}
-	return slices.ContainsFunc(p.Activities, func(a *dsl.Activity) bool {
-		call, calls := a.Kind.(*dsl.Call)
-		if !throws(a) && (!calls || m.process(call.Process) == nil || !slices.ContainsFunc(m.process(call.Process).Activities, throws)) {
-			return false
-		}
-		for ; a != nil && a != scope; a = a.Parent {
-			if handler, ok := a.Kind.(*dsl.Scope); ok && handler.Role == dsl.FaultScope && a.Parent == scope {
-				return false
+// isLapse reports whether a fault is thrown, and only by alarms. It then says that time has run out, which is not for a partner to say.
+func (m *model) isLapse(name string) (lapse bool) {
+	for _, p := range m.Processes {
+		for _, a := range p.Activities {
+			if throw, ok := a.Kind.(*dsl.Throw); ok && throw.Fault == name {
+				if lapse = inAlarm(a); !lapse {
+					return false
+				}
 			}
 		}
-		return a != nil
-	})
+	}
+	return lapse
+}
+
+func inAlarm(a *dsl.Activity) bool {
+	for ; a.Parent != nil; a = a.Parent {
+		if slices.ContainsFunc(alarmsOf(a.Parent), func(alarm *dsl.OnAlarm) bool { return alarm.Do == a }) {
+			return true
+		}
+	}
+	return false
+}
+
+func alarmsOf(a *dsl.Activity) []*dsl.OnAlarm {
+	switch kind := a.Kind.(type) {
+	case *dsl.Pick:
+		return kind.Alarms
+	case *dsl.Scope:
+		return kind.OnAlarms
+	}
+	return nil
 }
 
 // example returns a fault with the data that a test of the file gives it, as its handler may read that.

@@ -3,6 +3,8 @@ package explore
 import (
 	"math"
 	"slices"
+
+	"github.com/segno/segno/expr"
 )
 
 // move is one thing that can happen next.
@@ -13,6 +15,8 @@ type move struct {
 	fault *fault
 	// when limits its moment, if the process reads the clock.
 	when span
+	// lastMoment is true if it comes in the instant in which a call times out, as it can come no sooner.
+	lastMoment bool
 }
 
 // span is the moments from first to last, both included, counted from the origin.
@@ -52,10 +56,23 @@ func (w *world) mayTie(mv move, other pending) bool {
 		return false
 	}
 	p := w.pending[mv.pending]
-	if other.call != nil || other.order < p.order {
+	if other.call != nil {
+		return mv.lastMoment && (p.call != nil || p.order < other.order)
+	}
+	return p.order < other.order && (p.call == nil || mv.lastMoment || other.instant() && !p.call.late)
+}
+
+// mayComeLast is true of a timer, and of the timeout of a call that has no time left for anything else.
+func (w *world) mayComeLast(mv move) bool {
+	if mv.act >= 0 {
 		return false
 	}
-	return p.call == nil || other.instant() && !p.call.late
+	p := w.pending[mv.pending]
+	if p.call == nil {
+		return true
+	}
+	timesOut := mv.fault == nil && p.call.overruns || mv.fault != nil && mv.fault.Fault == expr.Timeout
+	return timesOut && w.zone.at(p.slot, present) == atMost(0)
 }
 
 // timing returns the zone in which a move is the next thing to happen, if there is one. No call is left unanswered

@@ -2,11 +2,18 @@ package explore
 
 import (
 	"cmp"
+	"runtime/debug"
 	"testing"
 	"time"
 
 	"github.com/segno/segno/segnotest"
 )
+
+// TestMain collects garbage as seldom as segno explore does.
+func TestMain(m *testing.M) {
+	debug.SetGCPercent(800)
+	m.Run()
+}
 
 func load(t testing.TB, name string) *segnotest.File {
 	t.Helper()

@@ -12,6 +12,9 @@ import (
 type node struct {
 	parent *node
 	move   move
+	// depth counts the moves to it. It is covered if a state that takes no more of them can do all that it can.
+	depth   int32
+	covered bool
 }
 
 // reached is a state that has yet to be followed.
@@ -24,6 +27,7 @@ type reached struct {
 type visit struct {
 	faults int
 	zone   zone
+	node   *node
 }
 
 // recentVisits bounds the visits that a world is compared with, so that a long count-down takes linear time.
@@ -43,23 +47,32 @@ type search struct {
 }
 
 // isNew reports whether a world can do something that none before it could, and notes it.
-func (s *search) isNew(w *world) bool {
-	likeness, this := w.likeness(), visit{w.faults, w.zone}
+func (s *search) isNew(r reached) bool {
+	likeness, this := r.likeness(), visit{r.faults, r.zone, r.node}
 	covers := func(a, b visit) bool { return a.faults <= b.faults && a.zone.includes(b.zone) }
 	visits := s.visits[likeness]
 	if slices.ContainsFunc(visits, func(earlier visit) bool { return covers(earlier, this) }) {
 		return false
 	}
-	if visits = slices.DeleteFunc(visits, func(earlier visit) bool { return covers(this, earlier) }); len(visits) == recentVisits {
+	if len(s.seen) > 0 {
+		if _, seen := s.seen[this.digest(likeness)]; seen {
+			return false
+		}
+	}
+	visits = slices.DeleteFunc(visits, func(earlier visit) bool {
+		covered := covers(this, earlier)
+		if covered && earlier.node.depth == r.depth {
+			earlier.node.covered = true
+			s.result.States--
+		}
+		return covered
+	})
+	if len(visits) == recentVisits {
 		s.seen[visits[0].digest(likeness)] = struct{}{}
 		visits = visits[1:]
 	}
 	s.visits[likeness] = append(visits, this)
-	if len(s.seen) == 0 {
-		return true
-	}
-	_, seen := s.seen[this.digest(likeness)]
-	return !seen
+	return true
 }
 
 func (v visit) digest(likeness digest) digest {
@@ -76,11 +89,15 @@ func (v visit) digest(likeness digest) digest {
 func (s *search) run(confirm func(*node) (bool, error)) error {
 	var level, bad []reached
 	arrive := func(t *turn, parent *node) {
+		r := reached{&node{parent: parent, move: t.move}, t.world}
+		if parent != nil {
+			r.depth = parent.depth + 1
+		}
 		if s.judge(t) {
-			bad = append(bad, reached{&node{parent, t.move}, t.world})
-		} else if s.isNew(t.world) {
+			bad = append(bad, r)
+		} else if s.isNew(r) {
 			s.result.States++
-			level = append(level, reached{&node{parent, t.move}, t.world})
+			level = append(level, r)
 		}
 	}
 	first, stop := s.begin()
@@ -100,7 +117,9 @@ func (s *search) run(confirm func(*node) (bool, error)) error {
 		from := level
 		level, bad = nil, nil
 		for i := 0; i < len(from) && stop == nil; i++ {
-			stop = s.expand(from[i], arrive)
+			if !from[i].covered {
+				stop = s.expand(from[i], arrive)
+			}
 			from[i] = reached{}
 		}
 	}

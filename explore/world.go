@@ -177,12 +177,17 @@ func (w *world) likeness() digest {
 // rank is what matters of an order: it counts the earlier things that the engine would let go first.
 func (w *world) rank(p pending) (rank int) {
 	for _, other := range w.pending {
-		rivals := other.call == nil && (p.call == nil || other.instant()) || other.inLine() && p.inLine()
+		rivals := other.call == nil && (p.call == nil || other.instant() || w.endsBy(p, other)) || other.inLine() && p.inLine()
 		if rivals && other.order < p.order {
 			rank++
 		}
 	}
 	return rank
+}
+
+// endsBy reports whether the latest that a call can time out is just when a timer is due.
+func (w *world) endsBy(call, timer pending) bool {
+	return call.slot != 0 && timer.slot != 0 && w.zone.at(call.slot, timer.slot) == atMost(0)
 }
 
 func microsBetween(from, to time.Time) micros { return micros(to.UnixMicro() - from.UnixMicro()) }

@@ -10,6 +10,7 @@ import (
 	"os/signal"
 	"path/filepath"
 	"regexp"
+	"runtime/debug"
 	"slices"
 	"strings"
 	"syscall"
@@ -108,6 +109,9 @@ func (f *exploreFlags) run(ctx context.Context, c *console, paths []string) erro
 	if err != nil {
 		return err
 	}
+	// A search keeps little of what it makes, so it collects less often while there is memory to spare.
+	debug.SetGCPercent(800)
+	debug.SetMemoryLimit(max(int64(f.MaxMemory), 2*int64(f.MaxMemory), 256<<20))
 	e := &exploration{exploreFlags: f, console: c, wanted: wanted, read: files, told: map[segnotest.Failure]string{}}
 	for _, name := range files {
 		e.exploreFile(ctx, name)

@@ -38,21 +38,19 @@ tests:
       calls: [billing.record, {to: billing.record, with: [{account: A, units: 101}]}]
 
   - name: two accounts have a batch and a clock each
-    explore: false # Up to four batches at once have too many orders.
     steps:
       - *a
       - advance: 4m
-      - &b {send: event, with: &seven {account: B, units: 7}}
+      - {send: event, with: &seven {account: B, units: 7}}
       - *a
       - advance: 6m
       - expect: {instances: [status: completed, status: waiting]}
-      - *b
       - advance: 4m
     expect:
       instances:
         - {elapsed: 10m, output: {account: A, events: 2, units: 2}}
-        - {elapsed: 10m, output: {account: B, events: 2, units: 14}}
-      calls: [{to: billing.record, with: [*one, *one]}, {to: billing.record, with: [*seven, *seven]}]
+        - {elapsed: 10m, output: {account: B, events: 1, units: 7}}
+      calls: [{to: billing.record, with: [*one, *one]}, {to: billing.record, with: [*seven]}]
 
   - name: an event after the ten minutes starts a new batch
     steps: [*a, advance: 10m, *a]

@@ -37,7 +37,7 @@ tests:
     expect: {status: completed, output: *confirmed, unconsumed: []}
 
   - name: each callback finds its own order
-    explore: false # Six branches at once have too many orders.
+    explore: false # Six branches at once have too many orders; the next test stands for it.
     partners:
       <<: *partners
       carrier.book: [reply: {consignment: CN-1, price: 1}, reply: {consignment: CN-2, price: 2}]
@@ -51,6 +51,12 @@ tests:
       instances:
         - status: waiting
         - {status: completed, output: {order: PO-2, invoice: INV-2, amount: 61.97, ships: 2030-02-02}}
+
+  - name: an order does not take the pickup date of another consignment
+    always: status != "completed"
+    partners: *partners
+    steps: [*place, *invoice, {send: pickup, with: {consignment: CN-2, date: 2030-02-02}}, advance: 1m]
+    expect: {status: waiting, unconsumed: [{to: pickup, fate: held}]}
 
   - name: an order placed twice, or with no lines, is refused
     partners: *partners
