@@ -64,3 +64,26 @@ func TestClusterLeavesAnEarlierVersionWhileSomeNodeCanLoadIt(t *testing.T) {
 	wantSame(t, "the number of suspended instances", old.count(segno.Suspended), 1)
 	old.must(old.Terminate(t.Context(), second))
 }
+
+func TestClusterKeepsTimersAndAnswersWhoseStepsAreTooNew(t *testing.T) {
+	for _, before := range []string{"wait: 1ms", "invoke: s.a"} {
+		t.Run(before, func(t *testing.T) {
+			version := func(v string) []*segno.Process {
+				return files{
+					"p": "uses: [q.yaml]\npartners: {s: }\nvariables: {got: none}\noutput: ${got}\ndo: [" + before + ", {call: q, into: got}]",
+					"q": "output: " + v + "\ndo: [empty]", "other": "do: [wait: 100ms]",
+				}.load(t, "p", "other")
+			}
+			old, upgraded := oldAndUpgraded(t, segno.Config{Partners: (&spy{}).partners()}, version("old"), version("new"))
+			upgraded.close()
+			id := old.start(nil)
+			other, err := old.Start(t.Context(), "other", nil)
+			old.must(err)
+			old.output(other)
+			wantSame(t, "the number of waiting instances", old.count(segno.Waiting), 1)
+			old.close()
+			upgraded.restart()
+			wantSame(t, "the output", upgraded.output(id), `"new"`)
+		})
+	}
+}
