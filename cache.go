@@ -92,10 +92,23 @@ func (b *batch) load(id int64) (*active, error) {
 	}
 	b.cache.put(a)
 	if row.Unreadable {
-		// It can be read again, but has missed what came meanwhile, and stays suspended until it is resumed.
-		return a, b.step(a, interp.Halt{Reason: row.Reason})
+		return a, b.takeBack(a)
 	}
 	return a, nil
+}
+
+// takeBack is for an instance that can be read again. It has missed what came meanwhile, so unless it has ended it stays suspended until it is resumed.
+func (b *batch) takeBack(a *active) error {
+	halt := interp.Halt{Reason: a.row.Reason}
+	if Status(a.row.Status).Ended() {
+		defer b.callAgain(a, nil)
+	} else if a.instance.Undoable() {
+		// It was set aside when its caller came to compensate it.
+		if err := b.step(a, interp.RecallCompensate); err != nil {
+			return err
+		}
+	}
+	return b.step(a, halt)
 }
 
 func (b *batch) readState(a *active) (unreadable, err error) {
@@ -145,19 +158,25 @@ func (b *batch) decode(row store.Instance, state []byte) (*interp.Instance, erro
 // unreadableReason starts the Reason of an instance that is set aside.
 const unreadableReason = "its state cannot be read: "
 
+// unreadablePause is how often an instance that has ended with sends to deliver is read again, as it takes no command.
+const unreadablePause = 5 * time.Minute
+
 // setAside suspends an instance whose state cannot be read, and leaves that state as it is. One that has ended keeps its status.
 func (b *batch) setAside(a *active, cause error) error {
-	if a.row.Unreadable {
+	known, ended := a.row.Unreadable, Status(a.row.Status).Ended()
+	if known && !ended {
 		return nil
 	}
 	a.row.Reason, a.row.Unreadable, a.row.Wake, a.row.WakeOrder = unreadableReason+cause.Error(), true, time.Time{}, 0
-	if row := a.row; Status(row.Status).Ended() {
+	if row := a.row; !ended {
+		a.row.Status = string(Suspended)
+		b.announce(a)
+	} else if row.Owes {
+		a.row.Wake = b.now().Add(unreadablePause)
+		b.nextWake = earlier(b.nextWake, interp.Moment{Time: a.row.Wake})
 		b.then(func() {
 			b.config.Logger.Error("an instance that has ended cannot go on with its sends", "process", row.Process, "instance", formatID(row.ID), "reason", row.Reason)
 		})
-	} else {
-		a.row.Status = string(Suspended)
-		b.announce(a)
 	}
 	return b.tx.PutInstance(a.row, store.Change{})
 }

@@ -93,15 +93,22 @@ func (b *batch) command(a *active, o interp.Repair) (refusal, err error) {
 	if refusal != nil {
 		return refusal, nil
 	}
-	missed := strings.HasPrefix(a.row.Reason, unreadableReason)
-	if err := b.step(a, event); err != nil || status != Suspended {
-		return nil, err
+	if status != Suspended {
+		return nil, b.step(a, event)
+	}
+	// What it has missed comes first, as the command may have it recall the very children whose ends those are.
+	if strings.HasPrefix(a.row.Reason, unreadableReason) {
+		err = b.repeatCancel(a)
+	}
+	if err == nil && a.instance != nil {
+		err = b.repeatReports(a)
+	}
+	if err == nil {
+		err = b.step(a, event)
 	}
 	// A call whose partner panicked has had no answer.
-	if b.callAgain(a, nil); missed && a.instance != nil {
-		return nil, b.repeatReports(a)
-	}
-	return nil, nil
+	b.callAgain(a, nil)
+	return nil, err
 }
 
 // terminateUnreadable ends an instance without its state, and so without its sends. It frees its keys.

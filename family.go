@@ -117,28 +117,39 @@ func (b *batch) startCalled(caller store.Instance, start interp.Start) error {
 func (b *batch) deliver(from store.Instance, signal interp.Signal) error {
 	recall, isRecall := signal.Event.(interp.Recall)
 	a, err := b.load(parseID(signal.To))
-	if err == nil && isRecall && recall != interp.RecallTerminate {
-		err = b.loadEnded(a)
+	if err == nil && recall == interp.RecallCompensate {
+		return b.compensate(a)
 	}
-	gone := errors.Is(err, ErrNotFound)
-	switch {
-	case err != nil && !gone:
-		return err
-	case !isRecall && gone:
-		return nil
-	case !isRecall:
-		return b.step(a, signal.Event)
-	case !gone && a.instance != nil:
-		return b.recall(a, recall)
-	case !gone && !Status(a.row.Status).Ended() && recall == interp.RecallTerminate:
-		return b.terminateUnreadable(a)
-	case recall != interp.RecallTerminate && (gone || Status(a.row.Status).Ended()):
+	switch gone := errors.Is(err, ErrNotFound); {
+	case gone && isRecall && recall != interp.RecallTerminate:
 		b.then(func() {
-			b.config.Logger.Error("a called instance is gone or cannot be read, so its work is not undone", "instance", signal.To, "parent", formatID(from.ID))
+			b.config.Logger.Error("a called instance is gone, so its work is not undone", "instance", signal.To, "parent", formatID(from.ID))
 		})
 		b.report(from.ID, interp.Report{From: signal.To, Status: Terminated})
+	case gone:
+	case err != nil:
+		return err
+	case !isRecall:
+		return b.step(a, signal.Event)
+	case a.instance != nil:
+		return b.recall(a, recall)
+	case recall == interp.RecallTerminate && !Status(a.row.Status).Ended():
+		return b.terminateUnreadable(a)
 	}
 	return nil
+}
+
+// compensate has a completed child undo its work. One that cannot be read is suspended with that still to do, and its caller waits.
+func (b *batch) compensate(a *active) error {
+	err := b.loadEnded(a)
+	if err == nil && a.instance != nil {
+		err = b.recall(a, interp.RecallCompensate)
+	}
+	if err != nil || a.instance != nil {
+		return err
+	}
+	a.row.Status, a.row.Ended, a.row.Unreadable = string(Suspended), time.Time{}, false
+	return b.setAside(a, errors.New("its caller waits for its work to be undone"))
 }
 
 // recall hands a child its caller's word, and lets it act on that.
@@ -158,29 +169,48 @@ func (b *batch) report(to int64, r interp.Report) {
 	b.errands = append(b.errands, errand{signal: interp.Signal{To: formatID(to), Event: r}})
 }
 
-// repeatReports tells an instance again of the ends that it waits for, which it missed while its state could not be read.
+// repeatReports tells a suspended instance of the ends that it still waits for, which it has missed while its state could not be read.
 func (b *batch) repeatReports(a *active) error {
 	for _, wait := range a.instance.Waits(math.MaxInt) {
 		if wait.Instance == "" {
 			continue
 		}
-		called, err := b.load(parseID(wait.Instance))
+		row, err := b.row(parseID(wait.Instance))
+		if errors.Is(err, ErrNotFound) || err == nil && !Status(row.Status).Ended() {
+			// A microflow has no row.
+			continue
+		}
+		called := &active{row: row}
 		if err == nil {
 			err = b.loadEnded(called)
 		}
-		switch {
-		case errors.Is(err, ErrNotFound):
-			// It may be a microflow, which has no row.
-		case err != nil:
+		if err != nil {
 			return err
-		case called.instance != nil && called.instance.Status().Ended():
-			in := called.instance
-			b.report(a.row.ID, interp.Report{From: wait.Instance, Status: in.Status(), Output: in.Output(), Fault: in.Fault(), Undoable: in.Undoable()})
-		case Status(called.row.Status).Ended():
-			b.report(a.row.ID, interp.Report{From: wait.Instance, Status: Terminated})
+		}
+		report := interp.Report{From: wait.Instance, Status: Terminated}
+		if called.instance != nil {
+			report = called.instance.Report()
+		}
+		if err := b.step(a, report); err != nil {
+			return err
 		}
 	}
 	return nil
+}
+
+// repeatCancel cancels a child that has missed its caller's word while its state could not be read.
+func (b *batch) repeatCancel(a *active) error {
+	if !a.instance.Caller().Child {
+		return nil
+	}
+	caller, err := b.load(a.row.Parent)
+	if errors.Is(err, ErrNotFound) {
+		return nil
+	}
+	if err != nil || caller.instance == nil || !caller.instance.Cancels(formatID(a.row.ID)) {
+		return err
+	}
+	return b.step(a, interp.RecallCancel)
 }
 
 // leaveFamily does for an instance that is terminated without its state what its last step would have done.

@@ -196,3 +196,107 @@ func TestAFamilyWithAnUnreadableMember(t *testing.T) {
 		})
 	}
 }
+
+func TestAnUnreadableChildKeepsItsUndo(t *testing.T) {
+	for name, mend := range map[string]bool{"until it can be read": true, "until it is terminated": false} {
+		t.Run(name, func(t *testing.T) {
+			onEachStore(t, func(t *testing.T, open opener) {
+				s := &spy{}
+				r := open(segno.Config{Partners: s.partners()}, trip.load(t, "p")...)
+				id := r.start(nil)
+				time.Sleep(time.Minute)
+				sound := r.replaceState(3, []byte("damaged"))
+				r.must(r.Cancel(t.Context(), id))
+				time.Sleep(time.Minute)
+				r.must(r.Purge(t.Context(), time.Now()))
+				r.wantStatuses(segno.Waiting, segno.Waiting, segno.Suspended)
+				if !mend {
+					r.must(r.Terminate(t.Context(), "3"))
+					r.wantStatuses(segno.Cancelled, segno.Cancelled, segno.Terminated)
+					s.wantOperations(t, "book")
+					return
+				}
+				r.replaceState(3, sound)
+				r.must(r.Resume(t.Context(), "3"))
+				r.wantStatuses(segno.Cancelled, segno.Cancelled, segno.Cancelled)
+				s.wantOperations(t, "book", "cancel")
+			})
+		})
+	}
+}
+
+func TestWhatAnUnreadableInstanceMissedIsMadeUp(t *testing.T) {
+	// miss has an instance be unreadable for two hours, at the end of which all that can be is purged.
+	miss := func(r *rig, id int64) {
+		time.Sleep(time.Minute)
+		sound := r.replaceState(id, []byte("damaged"))
+		time.Sleep(2 * time.Hour)
+		r.must(r.Purge(r.t.Context(), time.Now()))
+		r.replaceState(id, sound)
+	}
+	t.Run("a child's end, in spite of a purge", func(t *testing.T) {
+		onEachStore(t, func(t *testing.T, open opener) {
+			f := files{"p": "uses: [q.yaml]\ndo: [call: q]", "q": "do: [wait: 1h, throw: late]"}
+			r := open(segno.Config{}, f.load(t, "p")...)
+			id := r.start(nil)
+			miss(r, 1)
+			r.must(r.Resume(t.Context(), id))
+			r.wantStatuses(segno.Faulted, segno.Faulted)
+			wantSame(t, "the fault", r.instance(id).Fault.Name, "late")
+		})
+	})
+	t.Run("a child's end, while suspended at an activity", func(t *testing.T) {
+		onEachStore(t, func(t *testing.T, open opener) {
+			f := files{
+				"p": "uses: [q.yaml]\nonFault: suspend\ndo: [flow: [call: q, throw: broken]]",
+				"q": "partners: {s: }\ndo: [wait: 1h, {invoke: s.book, compensationHandler: [invoke: s.cancel]}]",
+			}
+			r := open(segno.Config{Partners: (&spy{}).partners()}, f.load(t, "p")...)
+			id := r.start(nil)
+			miss(r, 1)
+			r.must(r.Skip(t.Context(), id))
+			r.wantStatuses(segno.Completed, segno.Completed)
+		})
+	})
+	t.Run("a caller's cancel", func(t *testing.T) {
+		onEachStore(t, func(t *testing.T, open opener) {
+			f := files{"p": "uses: [q.yaml]\ndo: [{call: q, timeout: 1h}]", "q": "do: [receive: never]"}
+			r := open(segno.Config{}, f.load(t, "p")...)
+			r.start(nil)
+			miss(r, 2)
+			r.must(r.Resume(t.Context(), "2"))
+			r.wantStatuses(segno.Faulted, segno.Cancelled)
+		})
+	})
+	t.Run("the next attempt of a send, after the end", func(t *testing.T) {
+		onEachStore(t, func(t *testing.T, open opener) {
+			up := time.Now().Add(time.Hour)
+			s := faulting(func(segno.Call) string {
+				if time.Now().Before(up) {
+					return "unavailable"
+				}
+				return ""
+			})
+			r := open(segno.Config{Partners: s.partners()}, parse(t, "partners: {s: }\ndo: [send: s.pay]"))
+			id := r.start(nil)
+			miss(r, 1)
+			time.Sleep(time.Hour)
+			wantSame(t, "whether it owes", r.instance(id).Owes, false)
+		})
+	})
+}
+
+func TestAParentThatWasUnreadableWaitsForItsChildsUndo(t *testing.T) {
+	onEachStore(t, func(t *testing.T, open opener) {
+		f := files{"p": "uses: [q.yaml]\ndo: [call: q, wait: 1h]", "q": "do: [{scope: s, do: [empty], compensationHandler: [wait: 1h]}]"}
+		r := open(segno.Config{}, f.load(t, "p")...)
+		id := r.start(nil)
+		sound := r.replaceState(1, []byte("damaged"))
+		time.Sleep(2 * time.Hour)
+		r.replaceState(1, sound)
+		r.must(r.Cancel(t.Context(), id))
+		r.wantStatuses(segno.Waiting, segno.Waiting)
+		time.Sleep(2 * time.Hour)
+		r.wantStatuses(segno.Cancelled, segno.Cancelled)
+	})
+}

@@ -32,7 +32,7 @@ func (e *Engine) purgeRegularly(ctx context.Context) {
 
 // Purge deletes the instances that ended before a time, with their history, and the messages that were
 // consumed, ignored or refused before it. It keeps what is still owed: a request with no reply yet, an instance
-// with sends to deliver or dead ones, a child that its caller may yet compensate, and for 7 days the message that a repeat must find.
+// with sends to deliver or dead ones, a child that its caller may yet compensate, what a suspended instance has called, and for 7 days the message that a repeat must find.
 // Tasks go with their instance, and milestones stay.
 func (e *Engine) Purge(ctx context.Context, before time.Time) error {
 	forgotten := e.now().Add(-correlation.RepeatWindow)
@@ -42,7 +42,7 @@ func (e *Engine) Purge(ctx context.Context, before time.Time) error {
 			rows, err := r.Instances(store.InstanceQuery{Status: string(status), After: after, Limit: purgePage})
 			for _, in := range rows {
 				p.consider(in.ID, in.Started.Before(before), in.Ended.Before(before) && !in.Owes)
-				if in.Parent != 0 && status == Completed {
+				if in.Parent != 0 {
 					p.called = append(p.called, in)
 				}
 			}
@@ -68,7 +68,7 @@ func (e *Engine) Purge(ctx context.Context, before time.Time) error {
 // purgeable is what can go from one page. Pages are in the order of beginning, so they stop at the first that began too late.
 type purgeable struct {
 	ids []int64
-	// called has the completed instances of the page that may be children.
+	// called has the instances of the page that were called.
 	called []store.Instance
 	// resent has its outbound messages.
 	resent []int64
@@ -127,7 +127,7 @@ func (e *Engine) purgeInstances(ctx context.Context, p purgeable) error {
 		if place < 0 {
 			continue
 		}
-		if keep, err := e.mayBeCompensated(ctx, row); err != nil {
+		if keep, err := e.callerNeeds(ctx, row); err != nil {
 			return err
 		} else if keep {
 			p.ids = slices.Delete(p.ids, place, place+1)
@@ -136,12 +136,13 @@ func (e *Engine) purgeInstances(ctx context.Context, p purgeable) error {
 	return e.do(ctx, func(b *batch) error {
 		for _, id := range p.ids {
 			var err error
-			row := store.Instance{Status: string(Completed)}
-			if slices.ContainsFunc(p.called, func(called store.Instance) bool { return called.ID == id }) {
+			var listed, row store.Instance
+			if i := slices.IndexFunc(p.called, func(called store.Instance) bool { return called.ID == id }); i >= 0 {
 				// It may have been compensated since it was listed.
+				listed = p.called[i]
 				row, err = b.tx.Instance(id)
 			}
-			if err == nil && Status(row.Status) == Completed {
+			if err == nil && row.Status == listed.Status {
 				err = b.tx.DeleteInstance(id)
 			}
 			if err != nil && !errors.Is(err, ErrNotFound) {
@@ -152,16 +153,22 @@ func (e *Engine) purgeInstances(ctx context.Context, p purgeable) error {
 	}, store.Need{Instances: p.ids})
 }
 
-// mayBeCompensated reports whether a completed instance is the end of a line of children, each with something to undo, from one that is live.
-func (e *Engine) mayBeCompensated(ctx context.Context, row store.Instance) (bool, error) {
+// callerNeeds reports whether a called instance has a suspended caller, which may have missed its end,
+// or is the last of a line of completed children, each with something to undo, from one that is live.
+func (e *Engine) callerNeeds(ctx context.Context, row store.Instance) (bool, error) {
 	var line []store.Instance
+	var caller store.Instance
 	err := e.view(ctx, func(r store.Reader) (err error) {
+		caller, err = r.Instance(row.Parent)
 		for err == nil && Status(row.Status) == Completed && row.Parent != 0 {
 			line = append(line, row)
 			row, err = r.Instance(row.Parent)
 		}
 		return err
 	})
+	if Status(caller.Status) == Suspended {
+		return true, nil
+	}
 	for i := 0; err == nil && !Status(row.Status).Ended(); i++ {
 		if i == len(line) {
 			return true, nil

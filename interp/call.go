@@ -173,6 +173,12 @@ func (s *Step) stopChild(f *frame) {
 	}
 }
 
+// Cancels reports whether the instance waits for a child that it has told to cancel.
+func (in *Instance) Cancels(child string) bool {
+	f := in.callees[child]
+	return f != nil && f.hasChild() && (f.stopping || f.call.overdue)
+}
+
 // abandonCallee gives up waiting for a callee. That befalls a child only when the instance ends at once.
 func (s *Step) abandonCallee(f *frame) {
 	delete(s.in.callees, f.call.callee)

@@ -26,15 +26,16 @@ func (in *Instance) keepsUndos() bool {
 func (in *Instance) Undoable() bool { return in.keepsUndos() && in.scopes.Root().HasCompleted() }
 
 // Outcome returns the output of an instance that has ended, or the fault that its caller gets.
-func (in *Instance) Outcome() (expr.Value, *expr.Fault) { return in.report().outcome() }
+func (in *Instance) Outcome() (expr.Value, *expr.Fault) { return in.Report().outcome() }
 
-func (in *Instance) report() Report {
+// Report returns what the caller of an instance that has ended is told.
+func (in *Instance) Report() Report {
 	return Report{From: in.id, Status: in.ending, Output: in.output, Fault: in.fault, Undoable: in.Undoable()}
 }
 
 func (s *Step) report() {
 	if s.in.caller.Reports {
-		s.Signals = append(s.Signals, Signal{s.in.caller.ID, s.in.report()})
+		s.Signals = append(s.Signals, Signal{s.in.caller.ID, s.in.Report()})
 	}
 }
 
