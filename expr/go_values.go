@@ -6,6 +6,7 @@ import (
 	"encoding/xml"
 	"fmt"
 	"reflect"
+	"sync"
 	"time"
 	"unicode/utf8"
 
@@ -100,14 +101,48 @@ func ToGo(v Value, into any) error {
 	} else if _, ok := into.(**xmltree.Node); ok && v != nil {
 		return fmt.Errorf("expected XML, not %s", TypeName(v))
 	}
+	if storeAs[int](v, into) || storeAs[bool](v, into) {
+		return nil
+	}
 	size, ok := writtenSize(v)
 	if !ok {
 		return errUnwritable
 	}
-	decoder := json.NewDecoder(bytes.NewReader(appendJSON(make([]byte, 0, size), v)))
-	decoder.UseNumber()
-	return decoder.Decode(into)
+	d := decoders.Get().(*decoder)
+	// A number would end only with the input, after which a decoder is spent.
+	d.input.Reset(append(appendJSON(make([]byte, 0, size+1), v), '\n'))
+	err := d.Decode(into)
+	if err == nil && size <= smallJSON {
+		decoders.Put(d)
+	}
+	return err
 }
+
+// storeAs stores a value that already has the type that is wanted, and reports whether it had.
+func storeAs[T any](v Value, into any) bool {
+	value, is := v.(T)
+	to, _ := into.(*T)
+	if is && to != nil {
+		*to = value
+	}
+	return is && to != nil
+}
+
+// decoder is used again, since making one costs more than decoding a small value.
+type decoder struct {
+	*json.Decoder
+	input bytes.Reader
+}
+
+// smallJSON bounds what a decoder that is kept has read, and so its buffer.
+const smallJSON = 16 << 10
+
+var decoders = sync.Pool{New: func() any {
+	d := new(decoder)
+	d.Decoder = json.NewDecoder(&d.input)
+	d.UseNumber()
+	return d
+}}
 
 func pointsToStruct(t reflect.Type) bool {
 	for t != nil && t.Kind() == reflect.Pointer {
