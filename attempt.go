@@ -62,13 +62,13 @@ func (s *switchboard) work(ctx context.Context, o *outgoing, find func(context.C
 	s.working++
 	ctx, o.cancel = context.WithCancel(ctx)
 	o.ctx = ctx
-	go func() {
+	s.crew.run(func() {
 		report := find(ctx)
 		// The error of a call that Close cancelled is no outcome: the next engine must make it again.
 		if s.ctx.Err() == nil {
 			s.engine.inbox.post(func(p *post) { p.returns = append(p.returns, report) })
 		}
-	}()
+	})
 }
 
 // outcomeOf makes a call and returns the event that it comes to. It may run on any goroutine.
@@ -97,8 +97,8 @@ func (s *switchboard) outcomeOf(o *outgoing, call func() (expr.Value, error)) (o
 			answer.RetryAfter = later.Wait
 		}
 	}
-	if fault := config.Limits.checkSize(value, "the answer of "+o.name()); fault != nil {
-		return o.failure(fault)
+	if !config.Limits.fits(value) {
+		return o.failure(config.Limits.tooLarge("the answer of " + o.name()))
 	}
 	return answer
 }

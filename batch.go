@@ -163,7 +163,7 @@ func (b *batch) callAgain(a *active, only *lane) {
 	}
 	b.then(func() {
 		if a.instance != nil {
-			b.calls.placeAgain(a.row, b.callsOf(a), only)
+			b.calls.placeAgain(callerOf(&a.row), b.callsOf(a), only)
 		}
 	})
 }

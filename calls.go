@@ -18,6 +18,7 @@ type switchboard struct {
 	engine *Engine
 	runner *runner
 	ctx    context.Context
+	crew   *crew
 	open   map[callID]*outgoing
 	// openOf counts them by instance.
 	openOf map[int64]int
@@ -41,6 +42,17 @@ type switchboard struct {
 type callID struct {
 	instance int64
 	order    int
+}
+
+// caller is what calls need to know of their instance, as a step left it.
+type caller struct {
+	id                      int64
+	process, version, trace string
+	status                  Status
+}
+
+func callerOf(row *store.Instance) caller {
+	return caller{row.ID, row.Process, row.Version, row.Trace, Status(row.Status)}
 }
 
 // outgoing is a call, from when it is ordered until its outcome is stored.
@@ -80,23 +92,23 @@ type returned struct {
 }
 
 // place starts the calls that a step has ordered, or puts them in line, or leaves them in the store.
-func (s *switchboard) place(row store.Instance, calls []interp.Call) {
+func (s *switchboard) place(by caller, calls []interp.Call) {
 	for _, c := range calls {
-		switch o := s.outgoing(row, c); {
+		switch o := s.outgoing(by, c); {
 		case o == nil:
 		// The calls of one instance stay together, since only those in line can be withdrawn.
-		case o.lane.hasRoom() || s.openOf[row.ID] > 0:
+		case o.lane.hasRoom() || s.openOf[by.id] > 0:
 			s.enqueue(o)
 		default:
-			o.lane.spill(row.ID)
+			o.lane.spill(by.id)
 		}
 	}
 }
 
 // placeAgain puts in line calls that were found in the store: those of one lane, or all if that is nil.
-func (s *switchboard) placeAgain(row store.Instance, calls []interp.Call, only *lane) {
+func (s *switchboard) placeAgain(by caller, calls []interp.Call, only *lane) {
 	for _, c := range calls {
-		if o := s.outgoing(row, c); o != nil && (only == nil || o.lane == only) {
+		if o := s.outgoing(by, c); o != nil && (only == nil || o.lane == only) {
 			o.repeated = c.Order <= s.sureAfter
 			s.enqueue(o)
 		}
@@ -104,19 +116,19 @@ func (s *switchboard) placeAgain(row store.Instance, calls []interp.Call, only *
 }
 
 // outgoing returns nil for a call that is under way already, or whose version has no live instance left.
-func (s *switchboard) outgoing(row store.Instance, c interp.Call) *outgoing {
-	id, d := callID{row.ID, c.Order}, s.engine.catalog.Load().versions[row.Version]
+func (s *switchboard) outgoing(by caller, c interp.Call) *outgoing {
+	id, d := callID{by.id, c.Order}, s.engine.catalog.Load().versions[by.version]
 	if s.open[id] != nil || d == nil {
 		return nil
 	}
-	return s.outgoingOf(d, row, c)
+	return s.outgoingOf(d, by, c)
 }
 
-func (s *switchboard) outgoingOf(d *deployment, row store.Instance, c interp.Call) *outgoing {
+func (s *switchboard) outgoingOf(d *deployment, by caller, c interp.Call) *outgoing {
 	return &outgoing{
-		id: callID{row.ID, c.Order}, version: d, trace: row.Trace, oneWay: c.OneWay, start: c.Start, lane: s.lane(d.targets[operationOf{c.Partner, c.Operation}].lane),
+		id: callID{by.id, c.Order}, version: d, trace: by.trace, oneWay: c.OneWay, start: c.Start, lane: s.lane(d.targets[operationOf{c.Partner, c.Operation}].lane),
 		call: partner.Call{
-			Process: row.Process, Instance: formatID(row.ID), Partner: c.Partner, Operation: c.Operation, Message: c.Message,
+			Process: by.process, Instance: formatID(by.id), Partner: c.Partner, Operation: c.Operation, Message: c.Message,
 			At: c.At, Key: c.Key, Attempt: c.Attempt, Timeout: c.Timeout, AnswerLimit: s.engine.config.Limits.MessageBytes,
 			Endpoint: c.Endpoint, ReplyTo: c.ReplyTo,
 		},
@@ -160,15 +172,15 @@ func (s *switchboard) forget() {
 
 // withdraw fails those of a step's calls that are still in line or in the store, unless the instance must know
 // whether an earlier try took effect. A transformation, or any call of a terminated instance, is ended even if it has begun.
-func (s *switchboard) withdraw(row store.Instance, effects *interp.Effects) {
-	for _, order := range effects.Abandoned {
-		s.abandon(s.open[callID{row.ID, order}], Status(row.Status))
+func (s *switchboard) withdraw(by caller, abandoned, unwanted []int) {
+	for _, order := range abandoned {
+		s.abandon(s.open[callID{by.id, order}], by.status)
 	}
-	for _, order := range effects.Unwanted {
-		if id := (callID{row.ID, order}); s.open[id] == nil && order > s.sureAfter {
+	for _, order := range unwanted {
+		if id := (callID{by.id, order}); s.open[id] == nil && order > s.sureAfter {
 			s.keep(&outgoing{id: id, waiting: true})
 		}
-		s.dispense(s.open[callID{row.ID, order}])
+		s.dispense(s.open[callID{by.id, order}])
 	}
 }
 

@@ -112,8 +112,11 @@ func (l Limits) OrDefaults() Limits {
 
 // Engine runs instances of processes. Its methods may be called from any goroutine.
 type Engine struct {
-	config  Config
-	tracer  trace.Tracer
+	config Config
+	tracer trace.Tracer
+	// untraced is true if the tracer only passes on the trace contexts that come in.
+	untraced bool
+
 	catalog atomic.Pointer[catalog]
 	// shelf has, by their hashes, old versions that were read to show an ended instance.
 	shelf sync.Map
@@ -155,7 +158,7 @@ func New(config Config) (*Engine, error) {
 		return nil, fmt.Errorf("segno: Config.PublicURL %w", err)
 	}
 	e := &Engine{config: config.withDefaults(), inbox: inbox{signal: make(chan struct{}, 1)}, stopped: make(chan struct{})}
-	e.tracer = e.config.TracerProvider.Tracer("github.com/segno/segno")
+	e.tracer, e.untraced = e.config.TracerProvider.Tracer("github.com/segno/segno"), config.TracerProvider == nil
 	e.instances.sequential, e.messages.sequential, e.milestones.sequential = config.SequentialIDs, config.SequentialIDs, config.SequentialIDs
 	if err := e.join(); err != nil {
 		return nil, err

@@ -2,6 +2,7 @@ package segno
 
 import (
 	"context"
+	"slices"
 	"time"
 
 	"github.com/segno/segno/dsl"
@@ -123,9 +124,9 @@ func (b *batch) observe(a *active, record store.HistoryRecord, entries []interp.
 	if b.config.OnHistory == nil {
 		return
 	}
-	process := b.catalog.versions[a.row.Version].Process
+	process, kept := b.catalog.versions[a.row.Version].Process, slices.Clone(entries)
 	b.then(func() {
-		for i, entry := range entries {
+		for i, entry := range kept {
 			b.config.OnHistory(entryOf(process, a.row, record, i, entry))
 		}
 	})

@@ -62,7 +62,7 @@ func (s *switchboard) stopCallee(o *outgoing, command interp.Command) {
 // placeFor starts a microflow's calls, or puts them in line.
 func (s *switchboard) placeFor(f *microflow, calls []interp.Call) {
 	for _, c := range calls {
-		o := s.outgoingOf(f.version, f.row, c)
+		o := s.outgoingOf(f.version, callerOf(&f.row), c)
 		if f.calls == nil {
 			f.calls = map[int]*outgoing{}
 		}

@@ -34,6 +34,9 @@ func (noMeter) Commit(int, time.Duration, error) {}
 
 // traceArrival opens the span of a message or a start. It returns its trace context, to be stored.
 func (e *Engine) traceArrival(ctx context.Context, process, operation string) (stored string, finish func(error)) {
+	if e.untraced && !trace.SpanContextFromContext(ctx).IsValid() {
+		return "", func(error) {}
+	}
 	name := "start " + process
 	if process == "" {
 		name = "publish " + operation
@@ -52,6 +55,9 @@ func (e *Engine) traceArrival(ctx context.Context, process, operation string) (s
 
 // traceCall opens the span of a call, under that of the last message that its instance took.
 func (e *Engine) traceCall(ctx context.Context, o *outgoing) (context.Context, trace.Span) {
+	if e.untraced && o.trace == "" {
+		return ctx, trace.SpanFromContext(ctx)
+	}
 	if parent, state, _ := strings.Cut(o.trace, " "); parent != "" {
 		ctx = propagation.TraceContext{}.Extract(ctx, propagation.MapCarrier{"traceparent": parent, "tracestate": state})
 	}

@@ -195,12 +195,12 @@ func (b *batch) callOnceCommitted(row store.Instance, unmade, repeated []interp.
 	}
 	b.then(func() {
 		for i, c := range calls {
-			if o := b.calls.outgoing(row, c); o != nil && b.laneOf(row, c) != nil {
+			if o := b.calls.outgoing(callerOf(&row), c); o != nil && b.laneOf(row, c) != nil {
 				o.repeated = i >= len(unmade)
 				b.calls.line(o)
 			}
 		}
-		b.calls.withdraw(row, givenUp)
+		b.calls.withdraw(callerOf(&row), givenUp.Abandoned, givenUp.Unwanted)
 		for _, l := range b.calls.lanes {
 			b.calls.advance(l)
 		}

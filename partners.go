@@ -17,6 +17,19 @@ type Call = partner.Call
 
 type callKey struct{}
 
+// callContext is context.WithValue for a call, in one allocation.
+type callContext struct {
+	context.Context
+	call Call
+}
+
+func (c *callContext) Value(key any) any {
+	if key == (callKey{}) {
+		return c.call
+	}
+	return c.Context.Value(key)
+}
+
 // CallOf returns the call that a Func was given this context for. Its Key is the idempotency key.
 func CallOf(ctx context.Context) Call {
 	call, _ := ctx.Value(callKey{}).(Call)
@@ -38,7 +51,7 @@ func (f funcPartner[In, Out]) Call(ctx context.Context, call Call) (expr.Value, 
 	if err := (Value{call.Message}).Decode(&in); err != nil {
 		return nil, expr.Faultf(expr.InvalidMessage, "%s.%s cannot take the message: %v", call.Partner, call.Operation, err)
 	}
-	out, err := f(context.WithValue(ctx, callKey{}, call), in)
+	out, err := f(&callContext{ctx, call}, in)
 	if err != nil {
 		return nil, carryFault(err)
 	}

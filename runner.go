@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"runtime"
 	"time"
 
 	"github.com/segno/segno/interp"
@@ -34,6 +35,7 @@ type runner struct {
 	cache      cache
 	calls      switchboard
 	microflows microflows
+	spareStep  *interp.Step
 	// repeats has, for OnReply and by the id of an unanswered request, the ids of its repeats.
 	repeats map[int64][]int64
 
@@ -50,7 +52,7 @@ type runner struct {
 
 func newRunner(ctx context.Context, e *Engine) *runner {
 	r := &runner{Engine: e, ctx: ctx, repeats: map[int64][]int64{}, microflows: microflows{running: map[*Process]int{}}}
-	r.calls = switchboard{engine: e, runner: r, ctx: ctx, open: map[callID]*outgoing{}, openOf: map[int64]int{}, parkings: map[context.Context]func() bool{}}
+	r.calls = switchboard{engine: e, runner: r, ctx: ctx, crew: newCrew(), open: map[callID]*outgoing{}, openOf: map[int64]int{}, parkings: map[context.Context]func() bool{}}
 	if e.node != nil {
 		r.beginCluster()
 	}
@@ -73,6 +75,8 @@ func (r *runner) run() {
 	alarm := time.NewTimer(longestSleep)
 	defer alarm.Stop()
 	for r.ctx.Err() == nil {
+		// Those whom the last commit has set going may be back at once, and then share the next.
+		runtime.Gosched()
 		r.collect(r.inbox.take(false))
 		r.runMicroflows()
 		sleep := min(r.nextDue().Time.Sub(r.now()), longestSleep)
@@ -200,5 +204,6 @@ func (r *runner) shutDown() {
 	for _, j := range append(r.jobs, r.inbox.take(true).jobs...) {
 		j.done <- ErrClosed
 	}
+	r.calls.crew.dismiss()
 	close(r.stopped)
 }

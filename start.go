@@ -40,7 +40,9 @@ func (a *arrival) start(b *batch) error {
 		m.ID, m.Identities = a.newID(b), []string{identity}
 	}
 	started := b.create(a.staged, d, a.body, nil)
-	started.row.Trace = m.Trace
+	if started.row.Trace = m.Trace; a.staged == 0 {
+		b.endings.expect(started.row.ID)
+	}
 	m.Instance, m.Fate, m.Since, m.Outcome = started.row.ID, Consumed, b.now(), nil
 	if m.ID != 0 {
 		if err := b.tx.PutMessage(*m); err != nil {

@@ -30,17 +30,26 @@ func (b *batch) step(a *active, event interp.Event) error {
 		return nil
 	}
 	b.steps++
-	effects, change, err := b.attempt(a, event)
+	// A step that fails has others run inside it, so the spare one may be taken.
+	s := b.spareStep
+	if b.spareStep = nil; s == nil {
+		s = new(interp.Step)
+	}
+	defer func() {
+		s.Reset()
+		b.spareStep = s
+	}()
+	change, err := b.attempt(a, s, event)
 	if h, ok := errors.AsType[*harm](err); ok {
 		return b.halt(a, event, h.reason)
 	}
 	if err != nil {
 		return err
 	}
-	return b.write(a, effects, change)
+	return b.write(a, &s.Effects, change)
 }
 
-func (b *batch) attempt(a *active, event interp.Event) (effects *interp.Effects, change store.Change, err error) {
+func (b *batch) attempt(a *active, s *interp.Step, event interp.Event) (change store.Change, err error) {
 	defer func() {
 		if cause := recover(); cause != nil {
 			b.config.Logger.Error("a step panicked", "instance", formatID(a.row.ID), "panic", cause, "stack", string(debug.Stack()))
@@ -53,9 +62,9 @@ func (b *batch) attempt(a *active, event interp.Event) (effects *interp.Effects,
 	}
 	now := b.now()
 	a.instance.Addresses = b.catalog.addresses(a.row.Version)
-	s := a.instance.HandleUntil(func() bool { return b.now().Sub(now) > longestStep }, interp.Moment{Time: now, Order: b.order}, event)
+	a.instance.HandleUntil(func() bool { return b.now().Sub(now) > longestStep }, s, interp.Moment{Time: now, Order: b.order}, event)
 	if err := b.answerQuestions(a, s); err != nil {
-		return nil, change, err
+		return change, err
 	}
 	if change, err = encodeState(a, limit); err == nil {
 		change.History, err = encodeHistory(a.row.Entries, now, s.History, limit)
@@ -66,7 +75,7 @@ func (b *batch) attempt(a *active, event interp.Event) (effects *interp.Effects,
 	case err != nil:
 		err = &harm{err.Error()}
 	}
-	return &s.Effects, change, err
+	return change, err
 }
 
 // runsNothing is true of the events that must be stored however large the instance is, and cannot add much.
@@ -155,10 +164,10 @@ func (b *batch) write(a *active, effects *interp.Effects, change store.Change) e
 			return err
 		}
 	} else if len(effects.Calls)+len(effects.Abandoned)+len(effects.Unwanted) > 0 {
-		row := a.row
+		by, calls, abandoned, unwanted := callerOf(&a.row), effects.Calls, effects.Abandoned, effects.Unwanted
 		b.then(func() {
-			b.calls.place(row, effects.Calls)
-			b.calls.withdraw(row, effects)
+			b.calls.place(by, calls)
+			b.calls.withdraw(by, abandoned, unwanted)
 		})
 	}
 	if status := a.instance.Status(); status.Ended() && a.row.Status != before.Status || status == Suspended && a.row.Reason != before.Reason {

@@ -56,18 +56,20 @@ func (l Limits) carry(data any, what string) (expr.Value, *Fault) {
 	if err != nil {
 		return nil, expr.Faultf(expr.InvalidMessage, "%s cannot be carried: %v", what, err)
 	}
-	if fault := l.checkSize(value, what); fault != nil {
-		return nil, fault
+	if !l.fits(value) {
+		return nil, l.tooLarge(what)
 	}
 	return value, nil
 }
 
-// checkSize refuses a value that comes from outside and is past the limits.
-func (l Limits) checkSize(value expr.Value, what string) *Fault {
-	if _, ok := expr.Size(value, l.MessageBytes); !ok {
-		return expr.Faultf(expr.InvalidMessage, "%s is larger than %d bytes, or nested more than %d deep", what, l.MessageBytes, expr.MaxDepth)
-	}
-	return nil
+// fits is false of a value that is past the limits for what comes from outside.
+func (l Limits) fits(value expr.Value) bool {
+	_, ok := expr.Size(value, l.MessageBytes)
+	return ok
+}
+
+func (l Limits) tooLarge(what string) *Fault {
+	return expr.Faultf(expr.InvalidMessage, "%s is larger than %d bytes, or nested more than %d deep", what, l.MessageBytes, expr.MaxDepth)
 }
 
 // ownFault copies a fault for a caller, who may change it while an instance still has the original.

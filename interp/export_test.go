@@ -5,7 +5,7 @@ const StepBudget = stepBudget
 
 // HandleWithin is Handle for a step that yields after starting so many activities.
 func (in *Instance) HandleWithin(budget int, at Moment, event Event) *Step {
-	return in.handle(at, event, budget, nil)
+	return in.handle(new(Step), at, event, budget, nil)
 }
 
 // Remains counts what the instance still has of each thing that it must let go of when it ends.

@@ -12,6 +12,9 @@ import (
 // stepBudget is how many activities a step starts before it yields, so that other instances get their turn.
 const stepBudget = 1000
 
+// smallStep bounds the room that a step keeps when it is reset.
+const smallStep = 64
+
 // errAsked is returned by work that has set the step's Question. It has changed nothing, and runs again after the answer.
 var errAsked = errors.New("the step waits for an answer")
 
@@ -53,20 +56,21 @@ type Step struct {
 
 // Handle begins the step for an event that happens at a moment. The moment's Order is the highest given out so far.
 func (in *Instance) Handle(at Moment, event Event) *Step {
-	return in.handle(at, event, stepBudget, nil)
+	return in.handle(new(Step), at, event, stepBudget, nil)
 }
 
 // HandleUntil is Handle for a step that also yields once tired returns true. A yield changes no outcome, so tired may read a clock.
-func (in *Instance) HandleUntil(tired func() bool, at Moment, event Event) *Step {
-	return in.handle(at, event, stepBudget, tired)
+// It is carried out in s, which is new or has been reset.
+func (in *Instance) HandleUntil(tired func() bool, s *Step, at Moment, event Event) *Step {
+	return in.handle(s, at, event, stepBudget, tired)
 }
 
-func (in *Instance) handle(at Moment, event Event, budget int, tired func() bool) *Step {
-	s := &Step{in: in, budget: budget, tired: tired}
+func (in *Instance) handle(s *Step, at Moment, event Event, budget int, tired func() bool) *Step {
+	s.in, s.budget, s.tired = in, budget, tired
 	if in.ending != "" && !in.concernsEnded(event) {
 		return s
 	}
-	s.History = make([]Entry, 0, 8)
+	s.History = slices.Grow(s.History, 8)
 	in.order = max(in.order, at.Order)
 	if at.Time.After(in.now) {
 		in.now = at.Time
@@ -76,6 +80,18 @@ func (in *Instance) handle(at Moment, event Event, budget int, tired func() bool
 	}
 	s.run()
 	return s
+}
+
+// Reset empties a step, but keeps its room for the next. Of its effects, only History is overwritten.
+func (s *Step) Reset() {
+	if cap(s.History)+cap(s.ready)+cap(s.woken) > smallStep {
+		*s = Step{}
+		return
+	}
+	clear(s.History)
+	clear(s.ready[:cap(s.ready)])
+	clear(s.woken[:cap(s.woken)])
+	*s = Step{Effects: Effects{History: s.History[:0]}, ready: s.ready[:0], woken: s.woken[:0]}
 }
 
 // concernsEnded reports whether an event may mean something to an instance that has ended.

@@ -19,7 +19,7 @@ func TestACostlyLoopYieldsEarly(t *testing.T) {
 		tired bool
 	}{"when the engine says so": {"", true}, "when its lines are large": {strings.Repeat("x", 300_000), false}} {
 		in := interp.New(process, "1", time.Time{}, c.input, nil)
-		step := in.HandleUntil(func() bool { return c.tired }, interp.Moment{}, interp.Tick{})
+		step := in.HandleUntil(func() bool { return c.tired }, new(interp.Step), interp.Moment{}, interp.Tick{})
 		if n := len(step.History); n == 0 || n > 20 || in.Status() != interp.Running {
 			t.Errorf("%s: it is %s after %d entries", name, in.Status(), n)
 		}

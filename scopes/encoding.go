@@ -73,7 +73,7 @@ func (t *Tree) Write(c *codec.Coder, kind byte, whole bool) {
 	write := func(s *Scope) {
 		r := record{id: s.ID, removed: s.removed()}
 		if !r.removed {
-			variables = variables[:0]
+			variables = slices.Grow(variables[:0], len(s.variables))
 			for slot, v := range s.variables {
 				if whole && v.set || !whole && v.changed {
 					variables = append(variables, v.record(slot, whole))
