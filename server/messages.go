@@ -13,17 +13,23 @@ var fates = []segno.Fate{segno.Consumed, segno.Held, segno.Dead, segno.Refused, 
 // messagesPerRead is small, as each message may be as large as the limit.
 const messagesPerRead = 10
 
+func (q query) messageFilter() (segno.MessageFilter, error) {
+	limit, _, err := q.page(1)
+	if err != nil {
+		return segno.MessageFilter{}, err
+	}
+	fate, err := choice(q, "fate", fates)
+	return segno.MessageFilter{Process: q["process"], Fate: fate, After: q["after"], Limit: limit}, err
+}
+
 // listMessages ends a page early once its bodies are together as large as one message may be.
 func (s *server) listMessages(x *exchange) error {
-	limit, _, err := x.query.page(1)
+	filter, err := x.query.messageFilter()
 	if err != nil {
 		return err
 	}
-	fate, err := choice(x.query, "fate", fates)
-	if err != nil {
-		return err
-	}
-	filter := segno.MessageFilter{Process: x.query["process"], Fate: fate, After: x.query["after"], Limit: messagesPerRead}
+	limit := filter.Limit
+	filter.Limit = messagesPerRead
 	page, room := api.Messages{Messages: []api.Message{}}, s.config.Limits.MessageBytes
 	for {
 		found, err := s.engine.Messages(x.request.Context(), filter)

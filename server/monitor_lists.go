@@ -97,15 +97,13 @@ func (s *server) newestReachers(x *exchange) error {
 }
 
 func (s *server) newestMessages(x *exchange) error {
-	limit, _, err := x.query.page(1)
+	filter, err := x.query.messageFilter()
 	if err != nil {
 		return err
 	}
-	fate, err := choice(x.query, "fate", fates)
-	if err != nil {
-		return err
-	}
-	found, err := s.engine.NewestMessages(x.request.Context(), segno.MessageFilter{Process: x.query["process"], Fate: fate, After: x.query["after"], Limit: limit + 1})
+	limit := filter.Limit
+	filter.Limit++
+	found, err := s.engine.NewestMessages(x.request.Context(), filter)
 	if err != nil {
 		return err
 	}
