@@ -3,7 +3,11 @@ package monitor_test
 import (
 	"context"
 	"fmt"
+	"net/http/httptest"
+	"net/http/httputil"
+	"net/url"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	cdp "github.com/chromedp/cdproto/browser"
@@ -193,6 +197,45 @@ func TestUpdatesLeaveTheReaderAlone(t *testing.T) {
 	b.down.Store(false)
 	b.eval(`document.dispatchEvent(new Event("visibilitychange"))`)
 	b.has(0, "[role=alert] *")
+}
+
+func TestWhatIsCutOrGoneSaysSo(t *testing.T) {
+	b := newSite(t, "").browse(404)
+	b.open("instances/" + b.start("loop", "3"))
+	b.has(1, `.activity[aria-label$="started 3 times"]`)
+	b.until(`!document.querySelector("main").textContent.includes("dropped")`)
+	b.open("instances/" + b.start("loop", "6000"))
+	b.sees(".legend", "Part of the history was dropped")
+	b.sees(".pin", "+")
+
+	b.start("review", fmt.Sprintf(`{"about": "%0140d", "amount": 1250000}`, 0))
+	b.start("review", `{"a": 1, "b": 2, "c": 3, "d": 4, "e": 5, "f": 6, "total": 7}`)
+	b.open("tasks")
+	b.sees("tbody", "amount 1250…", "total 7")
+
+	b.open("instances/99")
+	b.sees("main", "may have been purged")
+}
+
+func TestBehindAProxyOfAnotherOrigin(t *testing.T) {
+	b := newSite(t, operatorToken).browse(403)
+	server, err := url.Parse(strings.TrimSuffix(b.url, subPath))
+	b.must(err)
+	proxy := func(remove string) string {
+		web := httptest.NewServer(&httputil.ReverseProxy{Rewrite: func(r *httputil.ProxyRequest) {
+			r.SetURL(server)
+			r.Out.Header.Del(remove)
+		}})
+		t.Cleanup(web.Close)
+		return web.URL + subPath
+	}
+	b.do(chromedp.Navigate(proxy("") + "/"))
+	b.until(`document.body.innerText.includes("must remove the Origin header")`)
+
+	b.do(chromedp.Navigate(proxy("Origin") + "/#/send?process=family"))
+	b.write("Token", operatorToken+"\r")
+	b.press("Start")
+	b.sees("[aria-label=Answer]", "waiting")
 }
 
 func TestSavingAndComparingRuns(t *testing.T) {

@@ -25,6 +25,9 @@ import (
 
 const operatorToken, annToken, senderToken = "operator-secret", "ann-sécret", "sender-secret"
 
+// subPath is where a proxy might put the server. No address in the monitor may start from the root.
+const subPath = "/segno"
+
 // site is a server on the processes of testdata, whose ids count from 1.
 type site struct {
 	*testing.T
@@ -38,7 +41,7 @@ type site struct {
 func newSite(t *testing.T, token string) *site {
 	s := &site{T: t}
 	var processes []*segno.Process
-	for _, name := range []string{"order", "family"} {
+	for _, name := range []string{"order", "family", "loop"} {
 		p, err := segno.Load("testdata/" + name + ".yaml")
 		s.must(err)
 		processes = append(processes, p)
@@ -49,7 +52,8 @@ func newSite(t *testing.T, token string) *site {
 	s.engine, err = segno.New(segno.Config{Processes: processes, Store: memory.New(), SequentialIDs: true, Logger: logger})
 	s.must(err)
 	t.Cleanup(func() { s.engine.Close() })
-	handler := server.New(s.engine, server.Config{Loopback: true, Token: token, SendToken: senderToken, People: func() server.People { return people }, Logger: logger})
+	config := server.Config{Loopback: true, Token: token, SendToken: senderToken, People: func() server.People { return people }, Logger: logger}
+	handler := http.StripPrefix(subPath, server.New(s.engine, config))
 	web := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if strings.Contains(r.RequestURI+r.Referer(), "cret") {
 			t.Errorf("a token is in %s or its referrer", r.RequestURI)
@@ -61,7 +65,7 @@ func newSite(t *testing.T, token string) *site {
 		handler.ServeHTTP(w, r)
 	}))
 	t.Cleanup(web.Close)
-	s.url = web.URL
+	s.url = web.URL + subPath
 	return s
 }
 

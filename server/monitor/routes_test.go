@@ -52,12 +52,16 @@ func TestFilesNeedNoToken(t *testing.T) {
 }
 
 func TestItsRoutesAreForOperators(t *testing.T) {
-	s := newSite(t, operatorToken)
+	s, open := newSite(t, operatorToken), newSite(t, "")
 	for _, route := range []string{"GET versions/v/diagram", "GET versions/v/census", "GET instances", "GET instances/1", "GET reachers", "GET messages", "POST comparison"} {
 		route = strings.Replace(route, " ", " /monitor/api/", 1)
 		s.ask(route, "", nil, 401, "Basic")
 		s.ask(route, "", as(annToken), 403)
 		s.ask(route, "", as(senderToken), 403)
+		s.ask(route, "", as("mistyped"), 401)
+		open.ask(route, "", as(annToken), 403)
+		open.ask(route, "", as(senderToken), 403)
+		open.ask(route, "", []string{"Origin: https://example.com"}, 403)
 	}
 	if header, _ := s.ask("GET /v1/tasks", "", []string{"X-Requested-With: monitor"}, 401); len(header.Values("WWW-Authenticate")) != 1 {
 		t.Errorf("the monitor is challenged with %q", header.Values("WWW-Authenticate"))

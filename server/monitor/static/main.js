@@ -30,6 +30,9 @@ const pages = new Map([
   ["compare", [comparePage]],
 ]);
 
+/** The pages of what a server removes in time. */
+const purgeable = new Set(["instances", "messages"]);
+
 /** @param {Session} session */
 function enter(session) {
   const frame = shell(session, signIn, () => {
@@ -60,7 +63,7 @@ function open(session, frame, moveFocus) {
       if (!(error instanceof Refusal)) reportError(error);
       const missing = error instanceof Refusal && error.status === 404;
       frame.report(missing ? "" : explain(error));
-      if (missing) view = lostPage(explain(error)).view;
+      if (missing) view = lostPage(explain(error), purgeable.has(name)).view;
       else if (!view.isConnected) view = h("div");
     }
     if (signal.aborted) return;
@@ -76,8 +79,9 @@ function open(session, frame, moveFocus) {
 }
 
 /** @returns {Page} */
-function lostPage(why = "There is no page at this address.") {
-  const view = h("div", {}, h("h1", { tabindex: -1 }, "Not found"), empty(why, h("a", { href: href("") }, "Go to the start")));
+function lostPage(why = "There is no page at this address.", maybePurged = false) {
+  const hint = [maybePurged && "It may have been purged: what has ended is kept only for a time. ", h("a", { href: href("") }, "Go to the start")];
+  const view = h("div", {}, h("h1", { tabindex: -1 }, "Not found"), empty(why, hint));
   return { title: "Not found", view, refresh: async () => {} };
 }
 
@@ -108,6 +112,7 @@ function start() {
   });
 }
 
+document.querySelector(".unstarted")?.remove();
 addEventListener("unauthorized", start);
 if (typeof JSON.rawJSON === "function") start();
 else document.body.append(h("main", { class: "gate" }, notice("failed", "This browser is too old for the monitor: it would round long numbers.")));

@@ -117,6 +117,7 @@ export function instancePage({ id }) {
       patch(above, relations(instance));
       patch(below, data(instance));
       if (drawing) picture.mark((marks = outcomes(drawing.activities, entries, now)), history.chosen());
+      patch(picture.note, entries.some((e) => e.dropped) && "Part of the history was dropped, so more may have run");
       history.show(entries, drawing?.activities ?? []);
     },
   };

@@ -52,8 +52,9 @@ export function outcomes(activities, entries, now) {
     if ([...since].every((id) => ["ran", "undone"].includes(states.get(id) ?? ""))) continue;
     for (const id of covered) if (states.get(id) === "undone") states.set(id, "ran");
   }
+  const [more, atLeast] = entries.some((e) => e.dropped) ? ["+", "at least "] : ["", ""];
   return new Map([...states].map(([id, state]) => {
     const times = starts.get(id) ?? 0;
-    return [id, times > 1 ? { state, label: `×${count(times)}`, says: `${state}, started ${plural(times, "time")}` } : { state, says: state }];
+    return [id, times > 1 ? { state, label: `×${count(times)}${more}`, says: `${state}, started ${atLeast}${plural(times, "time")}` } : { state, says: state }];
   }));
 }

@@ -7,6 +7,7 @@ import { facts } from "./blocks.js";
 import { download } from "./controls.js";
 
 const mostShown = 20000;
+const mostInGist = 160;
 const tokens = /("(?:[^"\\]|\\.)*"?:?|-?\d[\d.eE+-]*|true|false|null)/;
 
 /** Shows a value as JSON, or XML as it is. @param {unknown} value */
@@ -32,8 +33,9 @@ export function fieldsView(value, scalar = plain) {
   }));
 }
 
-/** Shows a value on one line, with no punctuation. @param {unknown} value */
+/** Shows a value on one line, with no punctuation. A cut is marked, or half an amount would pass for the whole. @param {unknown} value */
 export function gist(value) {
   if (value === null) return "";
-  return (isObject(value) ? Object.entries(value).slice(0, 6).map(([name, item]) => `${name} ${plain(item)}`).join(" · ") : plain(value)).slice(0, 160);
+  const line = isObject(value) ? Object.entries(value).map(([name, item]) => `${name} ${plain(item)}`).join(" · ") : plain(value);
+  return line.length > mostInGist ? `${line.slice(0, mostInGist)}…` : line;
 }
