@@ -39,6 +39,9 @@ func (s *switchboard) start(o *outgoing) {
 	ctx, o.span = s.engine.traceCall(s.ctx, o)
 	if scripted, ok := callee.(partner.Scripted); ok {
 		var takes time.Duration
+		if held, ok := scripted.(partner.HeldUp); ok {
+			now = now.Add(held.HoldUp(o.call))
+		}
 		outcome := s.outcomeOf(o, func() (answer expr.Value, err error) {
 			answer, takes, err = scripted.Script(o.call)
 			return answer, err

@@ -58,7 +58,7 @@ func build(b *dsl.Binding, site Site) (partner.Partner, error) {
 }
 
 // Mock returns a partner that gives these answers, by operation.
-func Mock(answers map[string][]dsl.Answer, zone *time.Location) partner.Scripted {
+func Mock(answers map[string][]dsl.Answer, zone *time.Location) partner.HeldUp {
 	scripts := make(map[string][]mock.Answer, len(answers))
 	for operation, list := range answers {
 		for _, answer := range list {

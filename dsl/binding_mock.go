@@ -33,6 +33,7 @@ var answerSchema = object{
 		"with":    object{"description": "The fault's data. It sees message."},
 		"message": object{"description": "The fault's text. It sees message."},
 		"takes":   object{"type": "string", "description": "How long the answer takes, such as 2s."},
+		"heldUp":  object{"type": "string", "description": "How long the call is held up before its timeout and takes begin, such as 1h."},
 	},
 	"not":  object{"required": []any{"reply", "fault"}},
 	"if":   object{"anyOf": []any{object{"required": []any{"with"}}, object{"required": []any{"message"}}}},
@@ -46,7 +47,7 @@ type Answer struct {
 	Fault string
 	// With is the fault's data, and Message its text.
 	With, Message *expr.Template
-	Takes         expr.Duration
+	HeldUp, Takes expr.Duration
 }
 
 // ReadAnswers reads the answers of one operation, a list or a single one, and records their errors in f.
@@ -79,7 +80,7 @@ func readMockAnswer(f *source.File, n *source.Node, c *expr.Context) Answer {
 		return Answer{}
 	}
 	before := f.Reports()
-	f.Fields(n, "an answer", "reply", "fault", "with", "message", "takes")
+	f.Fields(n, "an answer", "reply", "fault", "with", "message", "takes", "heldUp")
 	misspelt := f.Reports() > before
 	var a Answer
 	fault := n.Get("fault")
@@ -98,12 +99,18 @@ func readMockAnswer(f *source.File, n *source.Node, c *expr.Context) Answer {
 		case key == "fault":
 			a.Fault = readBindingFaultName(f, fault)
 		case key == "takes":
-			var err error
-			a.Takes, err = expr.ParseDuration(entry.Value.Text)
-			if err != nil || a.Takes.Months < 0 || a.Takes.Days < 0 || a.Takes.Clock < 0 {
-				f.Errorf(entry.Value.Pos, "takes must be a duration that is not negative, such as 100ms, 2s or 3d")
-			}
+			a.Takes = readDelay(f, entry)
+		case key == "heldUp":
+			a.HeldUp = readDelay(f, entry)
 		}
 	}
 	return a
+}
+
+func readDelay(f *source.File, entry source.Entry) expr.Duration {
+	d, err := expr.ParseDuration(entry.Value.Text)
+	if err != nil || d.Months < 0 || d.Days < 0 || d.Clock < 0 {
+		f.Errorf(entry.Value.Pos, "%s must be a duration that is not negative, such as 100ms, 2s or 3d", entry.Key.Text)
+	}
+	return d
 }

@@ -45,6 +45,13 @@ type Scripted interface {
 	Script(call Call) (answer expr.Value, takes time.Duration, err error)
 }
 
+// HeldUp is a Scripted partner that can stand for a call that waits its turn, or for an outage. Just before
+// each Script, the engine asks how long that call is held up: its timeout, and the time that it takes, begin then.
+type HeldUp interface {
+	Scripted
+	HoldUp(call Call) time.Duration
+}
+
 // RetryAfter is a fault after which the partner asked to be left alone: a retry waits at least Wait.
 type RetryAfter struct {
 	Fault *expr.Fault

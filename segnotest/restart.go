@@ -38,7 +38,7 @@ type outcome struct {
 	due    time.Time
 }
 
-func (r *restarts) remember(call partner.Call, answer expr.Value, takes time.Duration, err error) {
+func (r *restarts) remember(call partner.Call, begins time.Time, answer expr.Value, takes time.Duration, err error) {
 	if r == nil {
 		return
 	}
@@ -47,7 +47,7 @@ func (r *restarts) remember(call partner.Call, answer expr.Value, takes time.Dur
 		takes = call.Timeout
 		err = expr.Faultf(expr.Timeout, "%s.%s did not answer within %s", call.Partner, call.Operation, expr.Duration{Clock: takes})
 	}
-	r.outcomes[attempt{call.Key, call.Attempt}] = outcome{answer, err, call.Time.Add(takes)}
+	r.outcomes[attempt{call.Key, call.Attempt}] = outcome{answer, err, begins.Add(takes)}
 }
 
 func (r *restarts) recall(call partner.Call) (first outcome, again bool) {

@@ -14,7 +14,7 @@ import (
 
 // standIn is a mock of one operation that records its calls.
 type standIn struct {
-	partner.Scripted
+	partner.HeldUp
 	player *player
 	name   string
 	script script
@@ -29,21 +29,30 @@ func (p *player) standIns(scripts map[string]script) segno.Partners {
 			for _, operation := range declared.Operations {
 				name := declared.Name + "." + operation
 				mock := bindings.Mock(map[string][]dsl.Answer{operation: scripts[name].answers}, process.Zone)
-				partners[name] = &standIn{Scripted: mock, player: p, name: name, script: scripts[name]}
+				partners[name] = &standIn{HeldUp: mock, player: p, name: name, script: scripts[name]}
 			}
 		}
 	}
 	return partners
 }
 
+// HoldUp gives a call that a restart repeats all the time that it had left, which may be more than its timeout.
+func (s *standIn) HoldUp(call partner.Call) time.Duration {
+	if first, again := s.player.restarts.recall(call); again {
+		return first.due.Sub(call.Time)
+	}
+	return s.HeldUp.HoldUp(call)
+}
+
 func (s *standIn) Script(call partner.Call) (expr.Value, time.Duration, error) {
 	if first, again := s.player.restarts.recall(call); again {
-		return first.answer, first.due.Sub(call.Time), first.err
+		return first.answer, 0, first.err
 	}
-	answer, takes, err := s.Scripted.Script(call)
-	s.player.restarts.remember(call, answer, takes, err)
+	begins := call.Time.Add(s.HoldUp(call))
+	answer, takes, err := s.HeldUp.Script(call)
+	s.player.restarts.remember(call, begins, answer, takes, err)
 	s.calls++
-	made := message{to: s.name, with: call.Message, due: call.Time.Add(takes)}
+	made := message{to: s.name, with: call.Message, due: begins.Add(takes)}
 	if err != nil {
 		fault := *expr.AsFault(err, expr.Unavailable)
 		s.checkWritten(&fault)
@@ -51,7 +60,7 @@ func (s *standIn) Script(call partner.Call) (expr.Value, time.Duration, error) {
 		made.fault = &fault
 	}
 	if takes >= call.Timeout {
-		made.fault, made.due = &expr.Fault{Name: expr.Timeout}, call.Time.Add(call.Timeout)
+		made.fault, made.due = &expr.Fault{Name: expr.Timeout}, begins.Add(call.Timeout)
 	}
 	s.player.calls.add(made)
 	return answer, takes, err

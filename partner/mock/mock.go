@@ -18,10 +18,11 @@ type Answer struct {
 	Fault string
 	// With is the fault's data, and Message its text.
 	With, Message *expr.Template
-	Takes         expr.Duration
+	// HeldUp passes before the call's timeout begins, and Takes after that.
+	HeldUp, Takes expr.Duration
 }
 
-// Partner is a partner.Scripted. It is safe for concurrent use.
+// Partner is a partner.HeldUp. It is safe for concurrent use.
 type Partner struct {
 	scripts map[string]*script
 	zone    *time.Location
@@ -44,21 +45,34 @@ func New(answers map[string][]Answer, zone *time.Location) *Partner {
 	return p
 }
 
+// HoldUp returns how long the next call is held up.
+func (p *Partner) HoldUp(call partner.Call) time.Duration {
+	s := p.scripts[call.Operation]
+	if s == nil {
+		return 0
+	}
+	return s.answer(s.calls.Load()+1).HeldUp.After(call.Time, p.zone).Sub(call.Time)
+}
+
+// answer returns that of the nth call.
+func (s *script) answer(n int64) Answer { return s.answers[min(n, int64(len(s.answers)))-1] }
+
 // Script returns the next answer at once, with the time that it is to take.
 func (p *Partner) Script(call partner.Call) (expr.Value, time.Duration, error) {
 	s := p.scripts[call.Operation]
 	if s == nil {
 		return nil, 0, nil
 	}
-	a := s.answers[min(s.calls.Add(1), int64(len(s.answers)))-1]
+	a := s.answer(s.calls.Add(1))
 	value, err := a.outcome(call)
 	return value, a.Takes.After(call.Time, p.zone).Sub(call.Time), err
 }
 
 // Call returns the next answer once its time has passed on the real clock.
 func (p *Partner) Call(ctx context.Context, call partner.Call) (expr.Value, error) {
+	heldUp := p.HoldUp(call)
 	value, takes, err := p.Script(call)
-	if takes <= 0 {
+	if takes += heldUp; takes <= 0 {
 		return value, err
 	}
 	select {

@@ -64,6 +64,17 @@ func TestDaysAreThoseOfTheZone(t *testing.T) {
 	}
 }
 
+func TestAHoldUpIsThatOfTheNextAnswer(t *testing.T) {
+	p := mock.New(map[string][]mock.Answer{"a": {{HeldUp: expr.Duration{Clock: time.Hour}}, {}}}, nil)
+	call := partner.Call{Operation: "a"}
+	for i, want := range []time.Duration{time.Hour, 0, 0} {
+		heldUp := p.HoldUp(call)
+		if _, takes, err := p.Script(call); heldUp != want || takes != 0 || err != nil {
+			t.Errorf("call %d is held up for %v and takes %v: %v", i+1, heldUp, takes, err)
+		}
+	}
+}
+
 func TestCallWaitsUnlessCancelled(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		p := mock.New(map[string][]mock.Answer{"a": {{Reply: expr.Constant(1), Takes: expr.Duration{Clock: time.Hour}}}}, nil)
