@@ -67,7 +67,11 @@ func (f *fates) sent(receipt segno.Receipt, operation string, body map[string]an
 	f.all, f.byID[receipt.Message], f.byToken[generate.Token(body)] = append(f.all, m), m, m
 }
 
-func (f *fates) resent(id string) { f.byID[id].resending, f.byID[id].wasResent = true, true }
+func (f *fates) resent(id string) {
+	if m := f.byID[id]; m != nil {
+		m.resending, m.wasResent = true, true
+	}
+}
 
 // restarted gives up on the repeats that wait for a reply, as their senders were told that the engine closed.
 func (f *fates) restarted() {
@@ -97,12 +101,19 @@ func (f *fates) observe(entries []segno.Entry, replies []segno.Reply, messages [
 			f.Reach("a reply with a fault")
 		}
 	}
-	if len(messages) != len(f.all) {
-		f.Failf("%d messages were sent, and %d can be looked up", len(f.all), len(messages))
-	}
+	inbound := 0
 	f.dead = nil
 	for _, stored := range messages {
-		f.update(f.byID[stored.ID], stored)
+		if stored.Fate == segno.Dead {
+			f.dead = append(f.dead, stored.ID)
+		}
+		if !stored.Outbound {
+			inbound++
+			f.update(f.byID[stored.ID], stored)
+		}
+	}
+	if inbound != len(f.all) {
+		f.Failf("%d messages were sent, and %d can be looked up", len(f.all), inbound)
 	}
 }
 
@@ -136,10 +147,7 @@ func (f *fates) update(m *followed, stored segno.Message) {
 	if hasReason := stored.Reason != nil; hasReason != (m.Fate == segno.Refused || m.Fate == segno.Dead) {
 		f.Failf("the message %s is %s, for the reason %v", m.Message, m.Fate, stored.Reason)
 	}
-	switch m.Fate {
-	case segno.Dead:
-		f.dead = append(f.dead, m.Message)
-	case segno.Refused:
+	if m.Fate == segno.Refused {
 		f.Reach("refused as " + stored.Reason.Name)
 	}
 }

@@ -28,7 +28,7 @@ func TestEveryMessageHasOneFate(t *testing.T) {
 		"consumed", "dead", "refused", "ignored", "held, then consumed", "held, then dead", "held, then refused", "dead, then held",
 		"refused as duplicate", "refused as noInstance", "a repeated request", "a reply with a fault", "a restart with a message held",
 		"completed", "faulted", "cancelled", "terminated", "suspended",
-	}, func(c *generate.Case) { playOn(t.Context(), c, memory.New()) })
+	}, func(c *generate.Case) { newStage(t.Context(), c, memory.New()).play() })
 }
 
 func TestEveryMessageHasOneFateOnSQLite(t *testing.T) {
@@ -37,7 +37,7 @@ func TestEveryMessageHasOneFateOnSQLite(t *testing.T) {
 		db, err := sqlite.Open(filepath.Join(t.TempDir(), "segno.db"))
 		c.Must(err)
 		defer db.Close()
-		playOn(t.Context(), c, db)
+		newStage(t.Context(), c, db).play()
 	})
 }
 
@@ -48,6 +48,8 @@ type stage struct {
 	config segno.Config
 	engine *segno.Engine
 	fates  *fates
+	// family is nil unless the process has the business extensions.
+	family *family
 
 	// mu guards what the engine's goroutine uses.
 	mu      sync.Mutex
@@ -57,7 +59,7 @@ type stage struct {
 	replies []segno.Reply
 }
 
-func playOn(ctx context.Context, c *generate.Case, db store.Store) {
+func newStage(ctx context.Context, c *generate.Case, db store.Store) *stage {
 	s := &stage{Case: c, ctx: ctx, fates: newFates(c), now: generate.Start, answers: generate.NewEvents(rand.New(rand.NewPCG(c.Uint64(), 0)))}
 	s.config = segno.Config{
 		Processes: []*segno.Process{c.Compiled}, Store: db, Logger: slog.New(slog.DiscardHandler), SequentialIDs: true,
@@ -69,13 +71,17 @@ func playOn(ctx context.Context, c *generate.Case, db store.Store) {
 	if len(c.Compiled.Partners[generate.Partner].Operations) > 0 {
 		s.config.Partners = segno.Partners{generate.Partner: s}
 	}
+	return s
+}
+
+func (s *stage) play() {
 	s.open()
 	defer func() { s.engine.Close() }()
 
-	restarts := []int{0, 10, 50}[c.IntN(3)]
-	for range 5 + c.IntN(40) {
+	restarts := []int{0, 10, 50}[s.IntN(3)]
+	for range 5 + s.IntN(40) {
 		s.anyEvent()
-		if s.settle(); c.Chance(restarts) {
+		if s.settle(); s.Chance(restarts) {
 			s.restart()
 		}
 	}
@@ -136,9 +142,12 @@ func (s *stage) settle() time.Time {
 	messages, err := s.engine.Messages(s.ctx, segno.MessageFilter{})
 	s.Must(err)
 	s.mu.Lock()
-	defer s.mu.Unlock()
-	s.fates.observe(s.entries, s.replies, messages)
+	entries, replies := s.entries, s.replies
 	s.entries, s.replies = nil, nil
+	s.mu.Unlock()
+	if s.fates.observe(entries, replies, messages); s.family != nil {
+		s.family.observe(entries)
+	}
 	return next
 }
 
@@ -194,6 +203,8 @@ func (s *stage) oblige(in *segno.Instance) {
 			to = in.ID
 		}
 		s.send(wait.Operation, s.Message(s.anyKey(), wait.Keys...), to)
+	} else if wait.Task != "" {
+		s.family.complete(wait.Task)
 	}
 }
 
