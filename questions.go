@@ -47,6 +47,9 @@ func (b *batch) answerQuestions(a *active, s *interp.Step) (err error) {
 func (q *inquiry) answerKeys() error {
 	taken := make([]bool, len(q.step.Question.Keys))
 	for i, key := range q.step.Question.Keys {
+		if q.shared != nil {
+			q.shared.LikelyUnused(store.Name{Process: q.asker.row.Process, Name: string(key)})
+		}
 		holder, err := q.tx.Holder(q.asker.row.Process, string(key), 0)
 		if err != nil {
 			return err

@@ -82,6 +82,9 @@ type SharedTx interface {
 	Exclude() error
 	// Unused says that an instance's id or a message's (the other being 0) is new, which saves looking for it.
 	Unused(instance, message int64)
+	// LikelyUnused says that a key is expected to have no holder and no held message, which may save looking.
+	// If that is not so, the transaction may see none, and then ends in a *Conflict.
+	LikelyUnused(key Name)
 	// PutSoleKey is PutKey for a held key that nobody else may hold. The commit fails if two have put the same.
 	PutSoleKey(process string, instance int64, key string) error
 

@@ -57,6 +57,8 @@ func parseAddress(url string) (address, error) {
 	delete(settings, "lease")
 	settings["application_name"] = cmp.Or(settings["application_name"], "segno")
 	config.ConnConfig.ConnectTimeout = cmp.Or(config.ConnConfig.ConnectTimeout, 10*time.Second)
+	// Rows are sent in binary, for which the driver must know the types of the parameters.
+	config.ConnConfig.DefaultQueryExecMode = pgx.QueryExecModeCacheStatement
 	config.AfterConnect = a.setUp
 	return a, nil
 }
@@ -86,6 +88,7 @@ func (a address) String() string {
 // setUp prepares a connection. Every statement here is written for an index, and must keep to it even if it was planned while
 // the tables were empty. A commit must be on disk before it is reported, whatever the server's default.
 func (a address) setUp(ctx context.Context, conn *pgx.Conn) error {
+	acceptColumns(conn.TypeMap())
 	_, err := conn.Exec(ctx, fmt.Sprintf(`set search_path = %s; set lock_timeout = 0; set idle_in_transaction_session_timeout = %d;
 		set enable_seqscan = off; set enable_bitmapscan = off; set enable_hashjoin = off; set enable_mergejoin = off; set jit = off;
 		set max_parallel_workers_per_gather = 0; set default_transaction_isolation = 'read committed';

@@ -44,9 +44,11 @@ func (t *tx) writeCounters() {
 		if change != (tally{}) {
 			rows.add(c.kind, c.digest(), int(t.slot), c.process, c.name, c.status, change.total, change.owing)
 		}
+		if stored, known := t.heldCounts[c]; known {
+			t.heldCounts[c] = stored + change.total
+		}
 	}
 	clear(t.counters)
-	clear(t.heldCounts)
 	rows.write(&t.session, `insert into counters select * from unnest($1::int8[], $2::bytea[], $3::int8[], $4::bytea[], $5::bytea[], $6::bytea[], $7::int8[], $8::int8[])
 		on conflict (kind, digest, slot) do update set total = counters.total + excluded.total, owing = counters.owing + excluded.owing`)
 }

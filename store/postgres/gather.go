@@ -38,7 +38,13 @@ func wishesOf(needs []store.Need) (w wishes) {
 // gather locks and reads what it can of the needs in one round trip. It never waits, so it is never part of a deadlock.
 func (t *sharedTx) gather(needs []store.Need) error {
 	w := wishesOf(needs)
+	if t.trusting {
+		w = t.unknown(w)
+	}
 	names := slices.Concat(w.keys, w.identities, w.marks)
+	if t.trusting && len(names)+len(w.instances)+len(w.messages) == 0 {
+		return nil
+	}
 	locks, encoded := make([]int64, len(names)), make([][]byte, len(names))
 	for i, name := range names {
 		locks[i], encoded[i] = t.lockOf(name), name.bytes()

@@ -24,6 +24,9 @@ type node struct {
 	clock  clock
 	// id is 0 from when the node finds that it is fenced until it has joined again.
 	id, slot atomic.Int32
+	// last is its last transaction, if that was committed. It presumes nothing before presumeAfter.
+	last         *sharedTx
+	presumeAfter time.Time
 
 	stop    context.CancelFunc
 	keeping sync.WaitGroup
@@ -70,6 +73,7 @@ func (n *node) prepare(ctx context.Context) error {
 		var id, slot int32
 		var now time.Time
 		s := session{ctx: ctx, conn: n.writer}
+		s.queue(countArrival)
 		// Nothing comes back if another node takes the slot first.
 		s.each(into(&id, &slot, &now), `insert into nodes (slot, lease)
 			select min(s), clock_timestamp() + $1 from generate_series(0, $2 - 1) s where not exists (select from nodes where slot = s)
@@ -98,38 +102,54 @@ func (n *node) Update(ctx context.Context, needs []store.Need, write func(store.
 		// The connection may have been lost while it was idle, and nothing has been done yet.
 		t, err = n.begin(ctx, needs)
 	}
-	if t != nil {
-		defer t.rollBack()
+	if t == nil {
+		return err
 	}
+	defer t.rollBack()
 	if err == nil {
 		err = write(t)
 	}
-	if err != nil {
-		return err
+	if err == nil {
+		t.announce()
+		err = t.commit()
 	}
-	t.announce()
-	return t.commit()
+	if t.ended = time.Now(); err == nil {
+		n.last = t
+	} else if t.hasPresumed {
+		n.presumeAfter = t.ended.Add(presumptionPause)
+	}
+	return err
 }
 
 // begin fences the transaction. It holds the node's lock and then reads its row; whoever fences the node
 // holds that lock while they change the row. So it either sees that it is fenced, or ends before it is.
 func (n *node) begin(ctx context.Context, needs []store.Need) (*sharedTx, error) {
+	last := n.last
+	n.last = nil
 	if err := n.prepare(ctx); err != nil {
 		return nil, err
 	}
 	t := &sharedTx{tx: newTx(ctx, n.Store, n.writer)}
 	t.node, t.slot = n.id.Load(), n.slot.Load()
+	if last.mayBeTrusted() {
+		t.goOnFrom(last)
+		t.mayPresume = time.Now().After(n.presumeAfter)
+		return t, t.gather(needs)
+	}
 	t.queue(`select pg_advisory_xact_lock_shared($1, $2), pg_advisory_xact_lock($1, $3)`, n.class, storeLock, t.node)
-	var leased bool
+	var leased, alone bool
 	var now time.Time
-	t.each(into(&t.generation, &leased, &now),
-		`select generation, exists (select from nodes where id = $1 and slot is not null), clock_timestamp() from store`, t.node)
+	t.each(into(&t.generation, &leased, &alone, &t.solitude.arrivals, &now), `select generation, exists (select from nodes where id = $1 and slot is not null),
+		not exists (select from nodes where id <> $1), arrivals, clock_timestamp() from store, arrivals`, t.node)
 	if err := t.gather(needs); err != nil {
 		return t, err
 	}
 	if n.clock.set(now); !leased {
 		n.id.Store(0)
 		return t, store.ErrFenced
+	}
+	if alone {
+		t.solitude.since = time.Now()
 	}
 	return t, nil
 }

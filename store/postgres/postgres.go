@@ -96,6 +96,7 @@ func (s *Store) Update(ctx context.Context, write func(store.Tx) error) error {
 		if err := write(t); err != nil {
 			return err
 		}
+		t.queue(countArrival)
 		return t.commit()
 	})
 }

@@ -18,6 +18,12 @@ type sharedTx struct {
 	// carried and lacked are nil unless they are to be written.
 	carried, lacked *string
 
+	// solitude is zero unless the node is alone. The transaction is trusting if it has gone on from the last.
+	solitude                solitude
+	trusting                bool
+	mayPresume, hasPresumed bool
+	ended                   time.Time
+
 	// These are the needs that other nodes had when it began.
 	busyNames                   map[digest]bool
 	busyInstances, busyMessages []int64
@@ -180,6 +186,9 @@ func (t *sharedTx) announce() {
 	t.flush()
 	if t.carried != nil || t.lacked != nil {
 		t.queue(`update nodes set versions = coalesce($2, versions), lacks = coalesce($3, lacks) where id = $1`, t.node, t.carried, t.lacked)
+	}
+	if t.trusting {
+		return
 	}
 	if payload := encodeNews(t.node, t.news); payload != "" {
 		t.queue(`select pg_notify($1, $2) where exists (select from nodes where id <> $3)`, t.store.channel(), payload, t.node)

@@ -25,6 +25,19 @@ type tx struct {
 	locked    map[digest]bool
 	exclusive bool
 
+	knowledge
+	// presumed has the keys that it takes to be unused, until that is checked.
+	presumed table
+
+	changedInstances []*instance
+	changedMessages  []*message
+	changedKeys      map[keyOf]keyRow
+	history          table
+	counters         map[counter]tally
+}
+
+// knowledge is what a transaction has read or written.
+type knowledge struct {
 	// An instance or a message that is known not to exist has an entry that says so.
 	instances map[int64]*instance
 	messages  map[int64]*message
@@ -32,20 +45,22 @@ type tx struct {
 	// newest has, for each identity, the newest message with it, or 0.
 	newest     map[digest]int64
 	heldCounts map[counter]int
-
-	changedInstances []*instance
-	changedMessages  []*message
-	changedKeys      map[keyOf]keyRow
-	history          table
-	counters         map[counter]tally
-	bytes            int
+	bytes      int
 }
+
+func newKnowledge() knowledge {
+	return knowledge{
+		instances: map[int64]*instance{}, messages: map[int64]*message{}, keys: map[digest]*key{},
+		newest: map[digest]int64{}, heldCounts: map[counter]int{},
+	}
+}
+
+func (k *knowledge) rows() int { return len(k.instances) + len(k.messages) + len(k.keys) }
 
 func newTx(ctx context.Context, s *Store, conn *pgx.Conn) *tx {
 	t := &tx{
 		reader: reader{session: session{ctx: ctx, conn: conn}}, store: s, slot: -1, locked: map[digest]bool{},
-		instances: map[int64]*instance{}, messages: map[int64]*message{}, keys: map[digest]*key{}, newest: map[digest]int64{},
-		heldCounts: map[counter]int{}, changedKeys: map[keyOf]keyRow{}, counters: map[counter]tally{},
+		knowledge: newKnowledge(), changedKeys: map[keyOf]keyRow{}, counters: map[counter]tally{},
 	}
 	t.flush = t.queueRows
 	t.queue(`begin`)
@@ -54,6 +69,7 @@ func newTx(ctx context.Context, s *Store, conn *pgx.Conn) *tx {
 
 // queueRows queues the writes of instances, messages and keys.
 func (t *tx) queueRows() {
+	t.checkPresumed()
 	t.writeInstances()
 	t.writeKeys()
 	t.writeMessages()
@@ -61,7 +77,7 @@ func (t *tx) queueRows() {
 
 // relieve bounds the transaction's memory, and the size of a statement. Entries that were in hand are stale after it.
 func (t *tx) relieve(adding int) error {
-	if t.bytes += adding; t.bytes < mostBytes && len(t.instances)+len(t.messages)+len(t.keys) < mostRows && (t.pending == nil || t.pending.Len() < mostRows) {
+	if t.bytes += adding; t.bytes < mostBytes && t.rows() < mostRows && (t.pending == nil || t.pending.Len() < mostRows) {
 		return t.err
 	}
 	t.flush()

@@ -17,6 +17,16 @@ create table nodes (
   versions text not null default '', lacks text not null default ''
 ) with (fillfactor = 50);
 
+-- arrivals rises with each node that joins and each transaction that is no node's, so a node can tell that it has been alone.
+create table arrivals (arrivals int8 not null);
+insert into arrivals values (0);
+
+-- begin_again ends a transaction whose node took for granted what is not so. It is run again, as after a conflict.
+create function begin_again() returns void language plpgsql as $$
+begin
+  raise 'Segno runs this transaction again, as another node or a key in use is in its way' using errcode = 'lock_not_available';
+end $$;
+
 create table versions (digest bytea primary key, hash bytea not null, process bytea not null, files bytea);
 create table latest (digest bytea primary key, process bytea not null, hash bytea not null);
 create table marks (digest bytea primary key, name bytea not null, value bytea not null) with (fillfactor = 50);
