@@ -3,11 +3,13 @@ package segno
 import (
 	"cmp"
 	"container/list"
+	"errors"
 	"fmt"
 	"runtime/debug"
 	"time"
 
 	"github.com/segno/segno/expr"
+	"github.com/segno/segno/expr/codec"
 	"github.com/segno/segno/internal/heap"
 	"github.com/segno/segno/interp"
 	"github.com/segno/segno/store"
@@ -17,6 +19,9 @@ import (
 
 // mostMicroflows bounds those that run at once, since nothing else holds them.
 const mostMicroflows = 100_000
+
+// entriesUnmeasured is how long a history a microflow makes, at the least, between two measures of its state. Most end before the first.
+const entriesUnmeasured = 1024
 
 // microflow is an instance that is never stored. Only the runner changes it, until done is closed.
 type microflow struct {
@@ -28,6 +33,8 @@ type microflow struct {
 	instance *interp.Instance
 	calls    map[int]*outgoing
 	keys     repeatableKeys
+	// measureAt is the length of its history at which its state is next measured.
+	measureAt int
 	// finish, if set, is told of its end, and nobody can look it up.
 	finish func(result payload)
 	// timeOut, if set, is called if it has not ended by the deadline.
@@ -65,7 +72,7 @@ type microflows struct {
 }
 
 func (e *Engine) newMicroflow(d *deployment, id int64, trace string) *microflow {
-	return &microflow{version: d, row: store.Instance{ID: id, Process: d.Name, Version: d.Version, Started: e.now(), Trace: trace}}
+	return &microflow{version: d, row: store.Instance{ID: id, Process: d.Name, Version: d.Version, Started: e.now(), Trace: trace}, measureAt: entriesUnmeasured}
 }
 
 func (e *Engine) calledMicroflow(d *deployment, start interp.Start, trace string) *microflow {
@@ -206,6 +213,9 @@ func (r *runner) attemptMicroflow(f *microflow, now time.Time, event interp.Even
 			broken = expr.Faultf(expr.Unavailable, "a step panicked: %v", cause)
 		}
 	}()
+	if limit := r.config.Limits.StateBytes; f.outgrows(limit) {
+		event = interp.Halt{Reason: fmt.Sprintf("its state is larger than the limit of %d bytes", limit)}
+	}
 	c := r.catalog.Load()
 	f.instance.Addresses = &f.version.endpoints.addresses
 	s = f.instance.HandleUntil(func() bool { return r.now().Sub(now) > longestStep }, new(interp.Step), interp.Moment{Time: now, Order: r.microflows.order}, event)
@@ -221,6 +231,16 @@ func (r *runner) attemptMicroflow(f *microflow, now time.Time, event interp.Even
 		}
 	}
 	return s, nil
+}
+
+// outgrows encodes a microflow now and then, and the larger it is the less often. Until it is encoded, an instance also keeps all that it has changed.
+func (f *microflow) outgrows(limit int) bool {
+	if f.row.Entries < f.measureAt {
+		return false
+	}
+	state, err := f.instance.Encode(limit)
+	f.measureAt = f.row.Entries + entriesUnmeasured + len(state)/64
+	return errors.Is(err, codec.ErrTooLarge)
 }
 
 func (r *runner) calleeOfMicroflow(c *catalog, process string) interp.Callee {

@@ -229,6 +229,13 @@ func TestAnEndlessMicroflowHarmsNoOther(t *testing.T) {
 	wantError(t, errorOf(r.Wait(t.Context(), endless)), segno.ErrClosed)
 }
 
+func TestTheLimitOnStateEndsAMicroflow(t *testing.T) {
+	r := newRig(t, "durable: false\ndo: [{forEach: i, from: 1, to: '${input}', do: [{scope: s, do: [empty], compensationHandler: [empty]}]}]",
+		segno.Config{Limits: segno.Limits{StateBytes: 50_000}})
+	r.must(errorOf(r.Run(t.Context(), "p", 500)))
+	wantFault(t, errorOf(r.Run(t.Context(), "p", 10_000)), "unavailable")
+}
+
 func TestADrainLetsMicroflowsEnd(t *testing.T) {
 	virtually(t, "also after a reload", func(t *testing.T) {
 		s := &spy{answer: slow}
