@@ -191,7 +191,11 @@ type (
 	Empty struct{}
 
 	// Log writes a line in the history.
-	Log struct{ Value *expr.Template }
+	Log struct {
+		Value *expr.Template
+		// Written is the value as the file has it, if that is a scalar.
+		Written string
+	}
 )
 
 // Copy is one entry of an assign.

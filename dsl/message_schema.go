@@ -22,8 +22,8 @@ import (
 // Schema is the JSON Schema or the XML Schema of an operation's messages or answers. It is safe for concurrent use.
 type Schema struct {
 	compiled *jsonschema.Schema
-	// Document is a JSON Schema as it is written, for encoding/json. Its references are not followed.
-	Document any
+	// Document is a JSON Schema as it is written, with its keys in their order. Its references are not followed.
+	Document json.RawMessage
 	// XSD is set for an XML Schema. It takes a program to hold XML to that, so Validate sees only that a value is XML.
 	XSD *xmlfile.Set
 	// message is set instead for an operation of a service.

@@ -1,6 +1,7 @@
 package dsl
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/segno/segno/dsl/source"
@@ -139,7 +140,7 @@ func (c *compiler) activity(f *fields) *Activity {
 	case "empty":
 		a.Kind = &Empty{}
 	case "log":
-		a.Kind = &Log{}
+		a.Kind = &Log{Written: cmp.Or(f.head(), &source.Node{}).Text}
 	case "opaque":
 		a.Kind = &Empty{}
 		c.errorf(f.at, "this activity is opaque: it is still to be written").Suggestion = "put the activities that belong here in its place, or empty"

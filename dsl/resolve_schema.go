@@ -1,6 +1,7 @@
 package dsl
 
 import (
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -9,6 +10,8 @@ import (
 	"strings"
 
 	"github.com/santhosh-tekuri/jsonschema/v6"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 
 	"github.com/segno/segno/dsl/source"
 	"github.com/segno/segno/expr"
@@ -33,11 +36,11 @@ type schemaReader struct {
 	library       *jsonschema.Compiler
 	inline, parts int
 	xsds          map[string]*Schema
-	documents     map[string]any
+	documents     map[string]json.RawMessage
 }
 
 func newSchemaReader(c *compiler) *schemaReader {
-	r := &schemaReader{compiler: c, library: jsonschema.NewCompiler(), xsds: map[string]*Schema{}, documents: map[string]any{}}
+	r := &schemaReader{compiler: c, library: jsonschema.NewCompiler(), xsds: map[string]*Schema{}, documents: map[string]json.RawMessage{}}
 	r.library.UseLoader(r)
 	return r
 }
@@ -125,27 +128,6 @@ func (r *schemaReader) compile(n *source.Node) (*jsonschema.Schema, error) {
 	return r.library.Compile(schemaURL(file) + "#" + fragment)
 }
 
-// written returns a schema that has compiled, and so cannot fail to be read.
-func (r *schemaReader) written(n *source.Node) (document any) {
-	if n.Kind != source.Text {
-		document, _ = nodeAsJSON(n)
-		return document
-	}
-	file, fragment, _ := strings.Cut(n.Text, "#")
-	if document = r.documents[path.Clean(file)]; fragment == "" {
-		return document
-	}
-	// Beside a reference to the part that is meant, the rest of the file must not apply.
-	whole, _ := document.(map[string]any)
-	part := map[string]any{"$ref": "#" + fragment}
-	for _, key := range []string{"$defs", "definitions", "components"} {
-		if whole[key] != nil {
-			part[key] = whole[key]
-		}
-	}
-	return part
-}
-
 func notBeside(location string) error {
 	return fmt.Errorf("%q is not a path from the process's folder, and nothing else is ever read or fetched", shorten(location))
 }
@@ -166,7 +148,6 @@ func (r *schemaReader) Load(location string) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	r.documents[file] = document
 	return document, r.admit(document)
 }
 
@@ -180,13 +161,15 @@ func (r *schemaReader) document(file string) (any, error) {
 		if err := f.Err(); err != nil {
 			return nil, err
 		}
+		r.documents[file] = appendInOrder(nil, f.Root)
 		return nodeAsJSON(f.Root)
 	}
 	value, err := expr.ParseJSON(data)
 	if err != nil {
 		return nil, fmt.Errorf("%s is not JSON: %w", file, err)
 	}
-	return asJSON(value), nil
+	r.documents[file], _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), data)
+	return asJSON(value), err
 }
 
 // readFile reads a file once, and makes it part of the version.

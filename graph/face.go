@@ -1,6 +1,7 @@
 package graph
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -59,7 +60,7 @@ func faceOf(a *dsl.Activity) face {
 		f.name = strings.Join(k.Variables, ", ")
 	case *dsl.Log:
 		look(taskForm, scriptGlyph, plainTone)
-		f.name = literal(k.Value)
+		f.name = cmp.Or(literal(k.Value), k.Written)
 	case *dsl.Milestone:
 		look(intermediateForm, flagGlyph, personTone)
 		f.name = k.Name

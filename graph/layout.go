@@ -49,6 +49,9 @@ type block struct {
 
 func (b block) width() int { return b.left + b.right }
 
+// widestForLog keeps a sentence from widening every task.
+const widestForLog = 160
+
 type layout struct {
 	drawing
 	starter *dsl.Activity
@@ -73,8 +76,11 @@ func arrange(p *dsl.Process) *layout {
 	l := &layout{starter: starter(p), taskWidths: map[bool]int{}, outlines: make([]rect, len(p.Activities)), ends: map[*dsl.Link]*linkEnds{}}
 	for _, a := range p.Activities {
 		if f := faceOf(a); f.form.isTask() {
-			undo := f.tone == undoTone
-			l.taskWidths[undo] = max(l.taskWidths[undo], widthOfTask(f))
+			undo, width := f.tone == undoTone, widthOfTask(f)
+			if f.kind == "log" {
+				width = min(width, widestForLog)
+			}
+			l.taskWidths[undo] = max(l.taskWidths[undo], width)
 		}
 		for _, link := range a.Sources {
 			l.addLink(link)

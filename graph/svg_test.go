@@ -99,8 +99,15 @@ func TestTextStaysText(t *testing.T) {
 		}
 		names = append(names, e.attribute("aria-label"))
 	}
-	if !slices.Contains(shown, `</text><script>"&`) || !slices.Contains(names, `log </text><script>"& · ' onload='x`) {
+	if !strings.Contains(strings.Join(shown, ""), `</text><script>"&`) || !slices.Contains(names, `log </text><script>"& · ' onload='x`) {
 		t.Errorf("it shows %q, and has the names %q", shown, names)
+	}
+}
+
+func TestAComputedLogShowsWhatIsWritten(t *testing.T) {
+	p := parse(t, `{segno: 1, process: p, do: [{log: "got ${1}"}]}`)
+	if svg := SVG(p); !bytes.Contains(svg, []byte(">got ${1}<")) {
+		t.Errorf("got %s", svg)
 	}
 }
 

@@ -83,7 +83,7 @@ func (s *server) showTask(x *exchange) error {
 		return err
 	}
 	task := taskOf(t)
-	if schema := process.Activities[t.Activity].Kind.(*dsl.Task).Schema; schema != nil {
+	if schema := process.Activities[t.Activity].Kind.(*dsl.Task).Schema; schema != nil && schema.Document != nil {
 		task.Schema = schema.Document
 	}
 	return x.json(http.StatusOK, task)

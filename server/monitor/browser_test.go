@@ -98,6 +98,7 @@ func TestSigningInAndCompletingATask(t *testing.T) {
 	b.has(1, "nav a")
 	b.press("Claim")
 	b.sees("h1", "claimed")
+	b.until(`/Approved.*Amount.*Grade.*Sku.*Quantity.*Comment.*Deliver to.*Extra/.test(document.querySelector("form").textContent)`)
 
 	b.press("Complete")
 	b.has(4, "[aria-invalid]")

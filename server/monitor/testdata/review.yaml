@@ -10,7 +10,7 @@ do:
     candidates: clerks
     schema:
       type: object
-      required: [approved, amount, grade, parts]
+      required: [parts, grade, amount, approved]
       $defs:
         part: {type: object, required: [sku], properties: {sku: {type: string, minLength: 3}, quantity: {type: integer, minimum: 1}}}
       properties:

@@ -145,8 +145,7 @@ const labelOf = (name) => capital(name.replace(/([a-z])([A-Z])(?=[a-z])/g, (_, a
 function object(schema, place) {
   const { properties = {}, required = [] } = schema;
   const initial = new Map(Object.entries(isObject(place.initial) ? place.initial : {}));
-  // The properties arrive sorted, so the order of required is all that is left of the author's.
-  const fields = [...new Set([...required, ...Object.keys(properties)])].filter((name) => properties[name] !== false).map((name) => ({
+  const fields = [...new Set([...Object.keys(properties), ...required])].filter((name) => properties[name] !== false).map((name) => ({
     name,
     ...fieldFor(properties[name], { ...place, label: labelOf(name), required: required.includes(name), depth: place.depth + 1, initial: initial.get(name) }),
   }));
