@@ -4,9 +4,11 @@
 package source
 
 import (
+	"bytes"
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 )
 
 // Limits bound what a file may cost to read. A zero field means its default.
@@ -67,6 +69,10 @@ func Read(name string, data []byte, limits Limits) *File {
 		return f
 	}
 	if !f.decode() {
+		return f
+	}
+	if strings.HasSuffix(strings.ToLower(name), ".bpel") && bytes.Contains(data, []byte("</")) {
+		f.Errorf(f.pos(1, 1), "this is WS-BPEL, not YAML").Suggestion = "segno import turns it into YAML"
 		return f
 	}
 	s := scan(f, limits)
