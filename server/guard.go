@@ -33,7 +33,7 @@ func (s *server) guard(x *exchange, needed access) error {
 	}
 	r := x.request
 	if s.config.Loopback {
-		if err := checkLocal(r); err != nil {
+		if err := checkLocal(r, s.config.PublicURL); err != nil {
 			return err
 		}
 	}
@@ -99,14 +99,18 @@ func sameToken(given, token string) bool {
 	return subtle.ConstantTimeCompare(a[:], b[:]) == 1 && token != ""
 }
 
-// checkLocal refuses what a foreign web page can make a browser send to a loopback address.
-func checkLocal(r *http.Request) error {
+// checkLocal refuses what a foreign web page can make a browser send to a loopback address. A page at
+// the public URL is the server's own, come through its proxy.
+func checkLocal(r *http.Request, publicURL string) error {
 	// A name that an attacker has pointed at 127.0.0.1 is still the Host. The port may be a tunnel's, and only HTTP/1.0 has no Host.
 	host := url.URL{Host: r.Host}
 	if r.Host != "" && !isLoopback(host.Hostname()) {
 		return forbidden("the Host %.100q is foreign: this server answers only to localhost and loopback addresses", r.Host)
 	}
 	for _, text := range r.Header.Values("Origin") {
+		if public, err := url.Parse(publicURL); err == nil && public.Host != "" && strings.EqualFold(text, public.Scheme+"://"+public.Host) {
+			continue
+		}
 		origin, err := url.Parse(text)
 		if err != nil || text != "http://"+origin.Host && text != "https://"+origin.Host || !isLoopback(origin.Hostname()) || origin.Port() != host.Port() {
 			return forbidden("the Origin %.100q is foreign: web pages may not use this server", text)

@@ -49,6 +49,14 @@ func TestOnLoopbackNoWebPageGetsIn(t *testing.T) {
 	}
 }
 
+func TestThePublicURLsOriginIsNotForeign(t *testing.T) {
+	r := newRig(t, func(r *rig) { r.config.PublicURL = "https://Flows.example/segno" })
+	r.post(jobs, "1", "Origin: https://flows.example", "Sec-Fetch-Site: same-origin").has(201)
+	for _, foreign := range []string{"Origin: http://flows.example", "Origin: https://flows.example:8443", "Origin: https://flows.example.evil.example", "Origin: ://"} {
+		r.post(jobs, "1", foreign).fails(403, "forbidden")
+	}
+}
+
 func TestEveryRouteButHealthNeedsTheToken(t *testing.T) {
 	for _, r := range []*rig{newRig(t, withTokens), newRig(t, withTokens, offLoopback)} {
 		for _, route := range append(r.server.routes(), route{method: "GET", path: "/nothing"}) {

@@ -26,7 +26,7 @@ type Config struct {
 	People func() People
 	// Loopback is true if the server listens on a loopback address only. It then refuses a foreign Host or Origin.
 	Loopback bool
-	// PublicURL starts the addresses in a served WSDL. If it is empty, the request's Host does.
+	// PublicURL starts the addresses in a served WSDL. If it is empty, the request's Host does. Its Origin is never foreign.
 	PublicURL string
 	// Metrics should also be the engine's Meter. If it is nil, /metrics has no counts of what the engine does.
 	Metrics *Metrics

@@ -8,10 +8,13 @@ import (
 	"net/url"
 	"path/filepath"
 	"strings"
+	"sync/atomic"
 	"testing"
 
 	cdp "github.com/chromedp/cdproto/browser"
 	"github.com/chromedp/chromedp"
+
+	"github.com/segno/segno/server"
 )
 
 func TestFindingAnInstance(t *testing.T) {
@@ -219,21 +222,22 @@ func TestWhatIsCutOrGoneSaysSo(t *testing.T) {
 }
 
 func TestBehindAProxyOfAnotherOrigin(t *testing.T) {
-	b := newSite(t, operatorToken).browse(403)
-	server, err := url.Parse(strings.TrimSuffix(b.url, subPath))
-	b.must(err)
-	proxy := func(remove string) string {
-		web := httptest.NewServer(&httputil.ReverseProxy{Rewrite: func(r *httputil.ProxyRequest) {
-			r.SetURL(server)
-			r.Out.Header.Del(remove)
-		}})
+	var behind atomic.Pointer[url.URL]
+	proxy := func() string {
+		web := httptest.NewServer(&httputil.ReverseProxy{Rewrite: func(r *httputil.ProxyRequest) { r.SetURL(behind.Load()) }})
 		t.Cleanup(web.Close)
 		return web.URL + subPath
 	}
-	b.do(chromedp.Navigate(proxy("") + "/"))
-	b.until(`document.body.innerText.includes("must remove the Origin header")`)
+	public, other := proxy(), proxy()
+	b := newSite(t, operatorToken, func(c *server.Config) { c.PublicURL = public }).browse(403)
+	address, err := url.Parse(strings.TrimSuffix(b.url, subPath))
+	b.must(err)
+	behind.Store(address)
 
-	b.do(chromedp.Navigate(proxy("Origin") + "/#/send?process=family"))
+	b.do(chromedp.Navigate(other + "/"))
+	b.until(`document.body.innerText.includes("needs --public-url")`)
+
+	b.do(chromedp.Navigate(public + "/#/send?process=family"))
 	b.write("Token", operatorToken+"\r")
 	b.press("Start")
 	b.sees("[aria-label=Answer]", "waiting")

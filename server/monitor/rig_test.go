@@ -38,7 +38,7 @@ type site struct {
 }
 
 // newSite needs the operator's token if one is given.
-func newSite(t *testing.T, token string) *site {
+func newSite(t *testing.T, token string, changes ...func(*server.Config)) *site {
 	s := &site{T: t}
 	var processes []*segno.Process
 	for _, name := range []string{"order", "family", "loop"} {
@@ -53,6 +53,9 @@ func newSite(t *testing.T, token string) *site {
 	s.must(err)
 	t.Cleanup(func() { s.engine.Close() })
 	config := server.Config{Loopback: true, Token: token, SendToken: senderToken, People: func() server.People { return people }, Logger: logger}
+	for _, change := range changes {
+		change(&config)
+	}
 	handler := http.StripPrefix(subPath, server.New(s.engine, config))
 	web := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if strings.Contains(r.RequestURI+r.Referer(), "cret") {
