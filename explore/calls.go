@@ -24,6 +24,8 @@ type call struct {
 	abandoned bool
 	// late is true once it can no longer be answered in the instant in which it was made.
 	late bool
+	// lapped is true of a send once a timer has fired that puts more sends behind it.
+	lapped bool
 
 	// position is that of its answer among the test's, and outcome what that comes to. It overruns if that takes too long.
 	position int

@@ -62,9 +62,25 @@ func Test(ctx context.Context, file *segnotest.File, test *segnotest.Test, o Opt
 	if err != nil {
 		return nil, err
 	}
-	unconfirmed := 0
+	result, err := s.conclude(ctx)
+	if err != nil || result.Bad == nil || !result.Bad.times.holdsUp {
+		return result, err
+	}
+	// A run that is as short and holds up no call is easier to believe. It may have been merged with one that does.
+	if s, err = newSearch(timed, file, test, o); err != nil {
+		return nil, err
+	}
+	s.punctual, s.longest = true, int32(result.Bad.Events)
+	plain, err := s.conclude(ctx)
+	result.Bad = cmp.Or(plain.Bad, result.Bad)
+	return result, err
+}
+
+// conclude runs a search, whose own context is ctx with the limit of time.
+func (s *search) conclude(ctx context.Context) (*Result, error) {
+	timed, unconfirmed := s.ctx, 0
 	const doubt = cutShort("it found a bad run that the engine does not repeat; that may need events to fall on one instant")
-	err = s.run(func(n *node) (bool, error) {
+	err := s.run(func(n *node) (_ bool, err error) {
 		// A bad run that has been found is told, even if the time is up.
 		s.ctx, s.programs.ctx = ctx, ctx
 		defer func() { s.ctx, s.programs.ctx = timed, timed }()
@@ -101,10 +117,6 @@ func newSearch(ctx context.Context, file *segnotest.File, test *segnotest.Test, 
 }
 
 func (r *Result) countStandstill(w *world) {
-	// A call that has run out of time can only fail, which this run may not do again.
-	if slices.ContainsFunc(w.pending, func(p pending) bool { return p.call != nil }) {
-		return
-	}
 	has := func(status interp.Status) bool {
 		return slices.ContainsFunc(w.instances, func(in *instance) bool { return in.status == status })
 	}

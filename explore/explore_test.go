@@ -20,7 +20,8 @@ func TestPlantedMistakesAreFoundAndPassOnceMended(t *testing.T) {
 		"refund":     "card.charge succeeded; depot.ship failed with unavailable; the instance ended as faulted",
 		"unwritten":  "addresses.check succeeded, before rates.quote had answered; invoke printer.label (line 10) raised uninitializedVariable",
 		"unanswered": "hall.reserve failed with soldOut; the handler at line 9 caught soldOut; process booking (line 3) raised missingReply",
-		"race":       `the alarm of scope payment (line 9) fired; pay {"id":7} arrived; bank.capture succeeded, before stock.release had answered`,
+		"overtaken":  "card.charge was held up, by other calls or an outage, so its timeout did not begin; the alarm of process order (line 3) fired, before card.charge had answered; card.charge succeeded",
+		"race":       `pay {"id":7} arrived; the alarm of scope payment (line 9) fired, before bank.capture had answered; bank.capture succeeded`,
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
@@ -141,7 +142,7 @@ func TestStatesAreMergedWhateverTheWayToThem(t *testing.T) {
 	}
 }
 
-func TestACallThatCanOnlyTimeOutIsNotWaitingForEver(t *testing.T) {
+func TestACallThatIsOvertakenIsNotWaitingForEver(t *testing.T) {
 	file := parse(t, `
 process: {segno: 1, process: p, partners: {p: }, do: [flow: [wait: 5m, invoke: p.a]]}
 tests: [always: "true"]`)
@@ -155,6 +156,32 @@ func TestTheRunIsTheShortestAndHasNoNeedlessFault(t *testing.T) {
 	bad := explored(t, file, file.Tests[0], Options{Faults: 3}).Bad
 	if bad == nil || bad.Events != 2 || strings.Count(bad.Report(), " failed with ") != 1 {
 		t.Errorf("want p.a to succeed and p.b to fail, got %+v", bad)
+	}
+}
+
+func TestOfTwoRunsAsShortTheOneWithNoHoldUpIsTold(t *testing.T) {
+	// The search comes first to the alarm of an hour.
+	file := parse(t, `
+process:
+  segno: 1
+  process: p
+  partners: {p: }
+  variables: {late: false, limit: }
+  output: ${late}
+  do:
+    - pick:
+        - {onMessage: slow, do: [assign: {limit: 1h}]}
+        - {onMessage: quick, do: [assign: {limit: 1m}]}
+    - scope: s
+      eventHandlers: [{onAlarm: "${limit}", do: [assign: {late: true}]}]
+      do: [invoke: p.a]
+tests: [{steps: [{send: slow, instance: 1}, {send: quick, instance: 1}], always: output != true}]`)
+	bad := explored(t, file, file.Tests[0], Options{}).Bad
+	if bad == nil {
+		t.Fatal("no bad run was found")
+	}
+	if report := bad.Report(); bad.Events != 3 || !strings.Contains(report, "quick arrived") || strings.Contains(report, "held up") {
+		t.Errorf("got:\n%s", report)
 	}
 }
 

@@ -27,6 +27,8 @@ type model struct {
 	// scripted has the operations that the test gives answers, sorted, as world.scripts has them.
 	scripted            []string
 	readsClock, resends bool
+	// punctual is true if no call may be held up, and piles if work may pile up behind one that is.
+	punctual, piles bool
 
 	programs  programs
 	addresses map[*dsl.Process]*interp.Addresses
@@ -66,7 +68,7 @@ func newModel(ctx context.Context, file *segnotest.File, test *segnotest.Test, f
 			}
 		}
 	}
-	m.readsClock = m.mayReadClock()
+	m.readsClock, m.piles = m.mayReadClock(), slices.ContainsFunc(m.Processes, mayPileUp)
 	return m, nil
 }
 
@@ -104,7 +106,7 @@ func (m *model) table(name string) *decision.Table {
 
 // begin returns the first turn of every run, in which a process that no message starts is started.
 func (m *model) begin() (*turn, error) {
-	t := m.newTurn(&world{scripts: make([]script, len(m.scripted)), played: make([]int, len(m.acts))}, move{act: -1, pending: -1}, 0)
+	t := m.newTurn(&world{scripts: make([]script, len(m.scripted)), played: make([]int, len(m.acts)), punctual: m.punctual}, move{act: -1, pending: -1}, 0)
 	if p := m.file.Process; !p.StartsByMessage {
 		t.create(p, m.Input, nil)
 	}

@@ -72,17 +72,17 @@ func (w *world) mayComeLast(mv move) bool {
 		return true
 	}
 	timesOut := mv.fault == nil && p.call.overruns || mv.fault != nil && mv.fault.Fault == expr.Timeout
-	return timesOut && w.zone.at(p.slot, present) == atMost(0)
+	return timesOut && w.punctual && w.zone.at(p.slot, present) == atMost(0)
 }
 
-// timing returns the zone in which a move is the next thing to happen, if there is one. No call is left unanswered
-// past its timeout: to time out is one of the ways in which it fails.
+// timing returns the zone in which a move is the next thing to happen, if there is one. To time out is one of
+// the ways in which a call fails, so its timeout only bounds the moves that may not hold it up.
 func (w *world) timing(mv move) (zone, bool) {
 	z := w.zone.clone()
 	for i, p := range w.pending {
 		var possible bool
 		switch {
-		case p.inLine():
+		case p.inLine() || !w.punctual && w.mayHoldUp(mv, p):
 			continue
 		case mv.act < 0 && i == mv.pending && p.call == nil:
 			possible = z.require(present, p.slot, atMost(0)) && z.require(p.slot, present, atMost(0))
@@ -124,7 +124,7 @@ func (m *model) place(w *world, event zone) {
 		if p.call != nil {
 			z.allowEarlier(p.slot)
 		}
-		if p.inLine() {
+		if p.inLine() || p.call != nil && !m.punctual && !m.piles {
 			z.allowLater(p.slot)
 		}
 	}

@@ -102,6 +102,22 @@ func (r *randomRun) act(ctx context.Context, engine *segno.Engine, act segnotest
 	r.story = append(r.story, fmt.Sprint(r.now().Sub(r.model.Start), " ", act.Operation, act.Command, act.Verb, " ", with, " ", err))
 }
 
+// HoldUp implements partner.HeldUp. It spares the calls that the search does not let pile up.
+func (r *randomRun) HoldUp(call partner.Call) time.Duration {
+	piles := slices.ContainsFunc(r.model.process(call.Process).Activities, func(a *dsl.Activity) bool {
+		return segnotest.Callee(a) == call.Partner+"."+call.Operation && canPileUp(a)
+	})
+	if piles || !r.Chance(30) {
+		return 0
+	}
+	by := r.delay()
+	if by > call.Timeout {
+		r.Reach("a call held up past its timeout")
+	}
+	r.story = append(r.story, fmt.Sprint("the next call is held up for ", by))
+	return by
+}
+
 // Script implements partner.Scripted.
 func (r *randomRun) Script(call partner.Call) (expr.Value, time.Duration, error) {
 	name, takes := call.Partner+"."+call.Operation, min(r.delay(), call.Timeout-time.Millisecond)

@@ -9,6 +9,8 @@ import (
 	"strings"
 	"testing"
 
+	"gopkg.in/yaml.v3"
+
 	"github.com/segno/segno/dsl"
 	"github.com/segno/segno/expr"
 	"github.com/segno/segno/internal/generate"
@@ -21,10 +23,10 @@ const (
 	randomRuns                   = 12
 )
 
-var situations = []string{"completed", "faulted", "several endings", "a second instance", "a failed call", "a bad run repeated"}
+var situations = []string{"completed", "faulted", "several endings", "a second instance", "a failed call", "a call held up past its timeout", "a bad run repeated"}
 
-// TestEveryEndingOfRandomRunsIsReached runs generated processes on the real engine, with random faults, delays and
-// orders of messages. The search must have seen each way in which an instance ends there. Told that one of those is
+// TestEveryEndingOfRandomRunsIsReached runs generated processes on the real engine, with random faults, delays,
+// hold-ups and orders of messages. The search must have seen each way in which an instance ends there. Told that one of those is
 // wrong, it must come up with a test that the engine fails.
 func TestEveryEndingOfRandomRunsIsReached(t *testing.T) {
 	t.Parallel()
@@ -51,7 +53,7 @@ func compareWithEngine(t *testing.T, c *generate.Case) {
 	for name, text := range used {
 		c.Must(os.WriteFile(filepath.Join(folder, name), []byte(text), 0o666))
 	}
-	c.Must(os.WriteFile(filepath.Join(folder, "generated.yaml"), []byte(c.Process.YAML+"\nuses: [callee.yaml, micro.yaml, table.yaml]\n"), 0o666))
+	c.Must(os.WriteFile(filepath.Join(folder, "generated.yaml"), []byte(withShortTimeouts(c)+"\nuses: [callee.yaml, micro.yaml, table.yaml]\n"), 0o666))
 	test := randomTest(c)
 	parse := func(always string) *segnotest.File {
 		file, err := segnotest.Loader{}.Parse(filepath.Join(folder, "generated.test.yaml"), []byte("always: '"+always+"'\n"+test))
@@ -103,6 +105,33 @@ func compareWithEngine(t *testing.T, c *generate.Case) {
 		c.Failf("no bad run was found for always: %s (%s)", always, result.CutShort)
 	}
 	c.Reach("a bad run repeated")
+}
+
+// withShortTimeouts gives most invokes a timeout that is shorter than any timer, which then overtakes them only if they are held up.
+func withShortTimeouts(c *generate.Case) string {
+	var root yaml.Node
+	c.Must(yaml.Unmarshal([]byte(c.Process.YAML), &root))
+	var shorten func(*yaml.Node)
+	shorten = func(n *yaml.Node) {
+		has := func(key string) bool {
+			return slices.ContainsFunc(n.Content, func(part *yaml.Node) bool { return part.Value == key })
+		}
+		if n.Kind == yaml.MappingNode && has("invoke") && !has("timeout") && c.Chance(75) {
+			put(n, "timeout", bare("300ms"))
+		}
+		// Left blank between brackets, it would be written as empty text.
+		if n.Tag == "!!null" {
+			n.Value = "null"
+		}
+		for _, part := range n.Content {
+			shorten(part)
+		}
+	}
+	shorten(&root)
+	data, err := yaml.Marshal(&root)
+	c.Must(err)
+	c.Notef("with shorter timeouts:\n%s", data)
+	return string(data)
 }
 
 func describe(e segnotest.Ending) string {

@@ -75,7 +75,8 @@ func (t *turn) rest(a *awake) {
 		case p.instance != a.id:
 		case stands:
 			if p.place = place; p.call != nil && p.order > t.before.order {
-				p.call.faults = t.model.faultsFor(a.process, outstanding[place].Activity)
+				p.activity = outstanding[place].Activity
+				p.call.faults = t.model.faultsFor(a.process, p.activity)
 			}
 		case p.order == a.answers:
 			p.place = len(outstanding)

@@ -31,14 +31,16 @@ func (m *model) confirm(n *node) (*Run, error) {
 		return nil, err
 	}
 	r := &Run{model: m, turns: turns, Events: len(turns) - 1}
-	for _, s := range spacings {
-		var possible bool
-		if r.times, possible = schedule(turns, s); !possible {
-			continue
-		}
-		r.tell()
-		if _, repeats, err := r.write(m.file.Name); repeats || err != nil {
-			return r, err
+	for _, holdsUp := range slices.Compact([]bool{false, !m.punctual}) {
+		for _, s := range spacings {
+			var possible bool
+			if r.times, possible = schedule(turns, s, holdsUp); !possible {
+				continue
+			}
+			r.tell()
+			if _, repeats, err := r.write(m.file.Name); repeats || err != nil {
+				return r, err
+			}
 		}
 	}
 	return nil, nil

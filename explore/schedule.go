@@ -22,10 +22,18 @@ type timetable struct {
 	// events is by the event's number. answers has, by order, the moment at which each call is answered.
 	events  []micros
 	answers map[int]micros
+	// holdsUp is true if calls may be out for longer than their timeouts.
+	holdsUp bool
+}
+
+// out returns how long a call is out, and whether it must be held up for that.
+func (t timetable) out(p pending) (length micros, heldUp bool) {
+	length = t.answers[p.order] - t.events[p.event]
+	return length, t.holdsUp && length >= p.after
 }
 
 // schedule returns the earliest moments at which the engine would take the events of a run in its order, if there are any.
-func schedule(run []*turn, s spacing) (timetable, bool) {
+func schedule(run []*turn, s spacing, holdsUp bool) (timetable, bool) {
 	rules := []precedence{{1, 0, 0}}
 	// The answers that the run does not wait for are events too, each after the last turn that found it pending.
 	answers, lastOpen := map[int]int{}, map[int]precedence{}
@@ -33,7 +41,7 @@ func schedule(run []*turn, s spacing) (timetable, bool) {
 		event := i + 1
 		rules = append(rules, precedence{event - 1, event, 0})
 		if i > 0 {
-			rules = append(rules, t.precedences(event, s)...)
+			rules = append(rules, t.precedences(event, s, holdsUp)...)
 			if came := t.came(); came != nil && came.call != nil {
 				answers[came.order] = event
 				if came.order < run[i-1].turnOrder() {
@@ -48,7 +56,7 @@ func schedule(run []*turn, s spacing) (timetable, bool) {
 		}
 	}
 	events, possible := earliest(len(run)+1, rules)
-	table := timetable{events, map[int]micros{}}
+	table := timetable{events, map[int]micros{}, holdsUp}
 	for order, open := range lastOpen {
 		if event, answered := answers[order]; answered {
 			table.answers[order] = events[event]
@@ -68,11 +76,11 @@ func (t *turn) turnOrder() int {
 }
 
 // precedences are world.timing again, for one run.
-func (t *turn) precedences(event int, s spacing) []precedence {
+func (t *turn) precedences(event int, s spacing, holdsUp bool) []precedence {
 	rules := []precedence{{0, event, t.move.when.first}, {event, 0, -t.move.when.last - s.slack}}
 	for i, p := range t.before.pending {
 		switch {
-		case p.inLine():
+		case p.inLine() || holdsUp && p.call != nil:
 		case t.move.act < 0 && i == t.move.pending && p.call == nil:
 			rules = append(rules, precedence{p.event, event, p.after}, precedence{event, p.event, -p.after})
 		case t.before.mayTie(t.move, p):

@@ -42,6 +42,8 @@ type search struct {
 	seen   map[digest]struct{}
 	visits map[digest][]visit
 	looked time.Time
+	// longest, unless it is zero, bounds the moves of a run.
+	longest int32
 	// judge is given each turn. It returns true if that ends a bad run, which is not followed further.
 	judge func(*turn) bool
 }
@@ -95,7 +97,7 @@ func (s *search) run(confirm func(*node) (bool, error)) error {
 		}
 		if s.judge(t) {
 			bad = append(bad, r)
-		} else if s.isNew(r) {
+		} else if (s.longest == 0 || r.depth < s.longest) && s.isNew(r) {
 			s.result.States++
 			level = append(level, r)
 		}

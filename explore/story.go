@@ -31,7 +31,7 @@ func (m micros) duration() expr.Duration {
 func (r *Run) tell() {
 	r.story = nil
 	for i, t := range r.turns {
-		for _, text := range slices.Concat([]string{r.event(t)}, r.consequences(t)) {
+		for _, text := range slices.Concat([]string{r.event(t)}, r.consequences(t), r.holdUps(t)) {
 			if text != "" {
 				r.story = append(r.story, line{r.times.events[i+1].duration(), trace.Printable(text)})
 			}
@@ -126,6 +126,16 @@ func (r *Run) action(t *turn, act *segnotest.Act) string {
 		text += ", and started " + r.who(t.history[0].instance)
 	}
 	return text
+}
+
+// holdUps tells of the calls that a turn made which are then out for longer than their timeouts.
+func (r *Run) holdUps(t *turn) (lines []string) {
+	for _, p := range t.started {
+		if _, heldUp := r.times.out(p); heldUp {
+			lines = append(lines, p.call.name()+" was held up"+r.of("for", p.instance)+", by other calls or an outage, so its timeout did not begin")
+		}
+	}
+	return lines
 }
 
 // readsAnswer reports whether the turn puts an answer into a variable.

@@ -113,6 +113,12 @@ func (t *turn) ring(timer *pending) {
 		if timer.instant() && p.call != nil && p.order < timer.order {
 			t.change(i).late = true
 		}
+		if p.call != nil && p.order <= t.before.order && feeds(*timer, p) {
+			t.change(i).lapped = true
+		}
+		if p.call == nil && p.slot == 0 && p.instance == timer.instance && p.activity == timer.activity {
+			t.pending[i].again = true
+		}
 	}
 }
 

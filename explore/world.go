@@ -31,6 +31,8 @@ type world struct {
 	// played counts, for each kind of the test's acts, how many have happened.
 	played []int
 	faults int
+	// punctual is true throughout a search in which no call is held up.
+	punctual bool
 
 	// These only number things, and do not tell two worlds apart.
 	order, events int
@@ -68,8 +70,9 @@ type pending struct {
 	order, place int
 	call         *call
 	message      *message
-	// activity is a timer's.
+	// activity is that of a timer or a call. again is true of an alarm that has fired before.
 	activity *dsl.Activity
+	again    bool
 
 	// The time that it is due, or for a call its timeout, is so long after that of an event, or after the origin.
 	event int
@@ -166,7 +169,7 @@ func (w *world) likeness() digest {
 	}
 	for _, p := range w.pending {
 		k.numbers(p.instance, p.place, w.rank(p))
-		k.flags(p.instant(), p.call != nil, p.inLine(), p.call != nil && p.call.late)
+		k.flags(p.instant(), p.call != nil, p.inLine(), p.call != nil && p.call.late, p.call != nil && p.call.lapped, w.roundsOut(p) > 0)
 		if p.call != nil {
 			k.digest(p.call.likeness)
 		}

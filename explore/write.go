@@ -80,8 +80,10 @@ func (r *Run) partners() *yaml.Node {
 	for _, t := range r.turns {
 		for _, p := range t.started {
 			answer := r.answerTo(p)
-			if takes := r.times.answers[p.order] - r.times.events[t.events]; takes > 0 {
-				put(answer, "takes", bare(r.spell(takes)))
+			if length, heldUp := r.times.out(p); heldUp {
+				put(answer, "heldUp", bare(r.spell(length)))
+			} else if length > 0 {
+				put(answer, "takes", bare(r.spell(length)))
 			}
 			answers[p.call.name()] = append(answers[p.call.name()], answer)
 		}
@@ -122,14 +124,14 @@ func (r *Run) answerTo(p pending) *yaml.Node {
 			if f.Source == nil {
 				return mapOf("fault", quoted(f.Fault))
 			}
-			return nodeOf(without(f.Source, "takes"))
+			return nodeOf(without(f.Source, "takes", "heldUp"))
 		}
 	}
 	switch answers := r.model.Answers[p.call.name()]; {
 	case p.call.overruns:
 		return mapOf("fault", bare(expr.Timeout))
 	case answers != nil:
-		return nodeOf(without(answers[p.call.position].Source, "takes"))
+		return nodeOf(without(answers[p.call.position].Source, "takes", "heldUp"))
 	}
 	return mapOf("reply", bare("null"))
 }
