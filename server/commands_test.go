@@ -52,7 +52,9 @@ func TestCommandsByFilter(t *testing.T) {
 		r.post("/v1/instances/fail?fault=negative&dryRun=true&limit=2", "").is(200, `{"done":["1","3"],"refused":[],"next":"3"}`)
 		r.post("/v1/instances/resume?fault=nothing", "").has(200, `"done":[],"refused":[{"instance":"2","error":"notAllowed"`)
 		r.post("/v1/instances/retry?fault=negative", `{"variables": {"amount": 5}}`).is(200, `{"done":["1","3","4"],"refused":[]}`)
-		r.get("/v1/instances/4?wait=1s").has(200, `"output":10`)
+		for _, id := range []string{"1", "3", "4"} {
+			r.get("/v1/instances/"+id+"?wait=1s").has(200, `"output":10`)
+		}
 		r.post("/v1/instances/terminate?process=mend", "").is(200, `{"done":["2"],"refused":[]}`)
 	}, strictBank)
 }
