@@ -65,12 +65,11 @@ func (a *arrival) carry(e *Engine, data any) {
 // run runs a job until it has had the message examined by the right version. That can be slow, so it is never done on the runner.
 func (a *arrival) run(ctx context.Context, e *Engine, job func(*batch) error) (Receipt, error) {
 	for a.refusal == nil {
-		before := *a
-		afresh := func(b *batch) error {
-			*a = before
-			return job(b)
+		run := job
+		if e.node != nil {
+			run = a.afresh(job)
 		}
-		if err := e.do(ctx, afresh, a.needs(e)...); err != nil {
+		if err := e.do(ctx, run, a.needs(e)...); err != nil {
 			return Receipt{}, err
 		}
 		again := a.again
@@ -84,6 +83,15 @@ func (a *arrival) run(ctx context.Context, e *Engine, job func(*batch) error) (R
 		return Receipt{}, a.refusal
 	}
 	return a.receipt(), a.refusal
+}
+
+// afresh makes a job start from the arrival as it is now, however often it is run.
+func (a *arrival) afresh(job func(*batch) error) func(*batch) error {
+	before := *a
+	return func(b *batch) error {
+		*a = before
+		return job(b)
+	}
 }
 
 func (a *arrival) receipt() Receipt {

@@ -14,6 +14,8 @@ type inbox struct {
 	pending post
 	closed  bool
 	signal  chan struct{}
+	// spareReturns takes turns with that of pending, so that neither has to grow again.
+	spareReturns []returned
 }
 
 // post is what has come for the runner.
@@ -63,11 +65,13 @@ func signal(c chan<- struct{}) {
 	}
 }
 
+// take returns what is pending, which is good until the next take.
 func (in *inbox) take(closing bool) post {
 	in.mu.Lock()
 	defer in.mu.Unlock()
 	taken := in.pending
-	in.pending, in.closed = post{}, closing
+	clear(in.spareReturns)
+	in.pending, in.spareReturns, in.closed = post{returns: in.spareReturns[:0]}, taken.returns, closing
 	return taken
 }
 

@@ -87,11 +87,11 @@ func (c *Coder) End() {
 }
 
 // Field reports whether the field follows: in writing, if it is present; in reading, if its tag is next.
-func (c *Coder) Field(tag byte, present bool) bool {
-	if c.reading {
-		present = c.More() && c.data[0] == tag
-	}
-	if !present || c.err != nil {
+// It is small enough to be inlined, as most fields are absent.
+func (c *Coder) Field(tag byte, present bool) bool { return (present || c.reading) && c.tag(tag) }
+
+func (c *Coder) tag(tag byte) bool {
+	if c.err != nil || c.reading && (len(c.data) == 0 || c.data[0] != tag) {
 		return false
 	}
 	c.Kind(tag)
