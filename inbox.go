@@ -2,7 +2,9 @@ package segno
 
 import (
 	"context"
+	"runtime"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/segno/segno/store"
@@ -14,6 +16,7 @@ type inbox struct {
 	pending post
 	closed  bool
 	signal  chan struct{}
+	posts   atomic.Int64
 	// spareReturns takes turns with that of pending, so that neither has to grow again.
 	spareReturns []returned
 }
@@ -53,6 +56,7 @@ func (in *inbox) post(add func(*post)) bool {
 		return false
 	}
 	add(&in.pending)
+	in.posts.Add(1)
 	signal(in.signal)
 	return true
 }
@@ -62,6 +66,26 @@ func signal(c chan<- struct{}) {
 	select {
 	case c <- struct{}{}:
 	default:
+	}
+}
+
+// longestGathering bounds the wait for a fuller batch.
+const longestGathering = time.Millisecond
+
+// gather gives way to those whom the last commit has set going, for as long as they keep coming back, so that they
+// share the next. It spends a small part of what the last batch took, and nearly nothing if nobody comes.
+func (in *inbox) gather(lastBatch time.Duration) {
+	most := min(lastBatch/4, longestGathering)
+	began, posts := time.Now(), in.posts.Load()
+	for until := most / 32; ; {
+		runtime.Gosched()
+		spent := time.Since(began)
+		if now := in.posts.Load(); now != posts {
+			posts, until = now, min(spent+most/32, most)
+		}
+		if spent >= until {
+			return
+		}
 	}
 }
 

@@ -18,12 +18,18 @@ type touch struct {
 	a     *active
 	owner store.Owner
 	// effects has the calls that its steps have ordered or given up since it was last assigned, and nudged those that other nodes' steps have given up.
-	effects, nudged interp.Effects
+	effects, nudged callChanges
 	// review is true if it may wait for calls that its owner does not have in hand.
 	review bool
 	// found is true if it was taken from the offers, and offered if the other nodes should hear that it is among them.
 	found, offered bool
 	listed         bool
+}
+
+// callChanges is the part of some steps' effects that concerns calls.
+type callChanges struct {
+	Calls               []interp.Call
+	Abandoned, Unwanted []int
 }
 
 // cached returns an instance if the cache has it as the store does, or else nil.
@@ -136,7 +142,7 @@ func (b *batch) assign(t *touch, underWay bool) error {
 	default:
 		unmade, repeated = b.takeOrOffer(t)
 	}
-	b.callOnceCommitted(a.row, unmade, repeated, &interp.Effects{
+	b.callOnceCommitted(callerOf(&a.row), unmade, repeated, callChanges{
 		Abandoned: append(effects.Abandoned, t.nudged.Abandoned...), Unwanted: append(effects.Unwanted, t.nudged.Unwanted...),
 	})
 	a.revision = standing.Revision
@@ -153,7 +159,7 @@ func (b *batch) takeOrOffer(t *touch) (unmade, repeated []interp.Call) {
 	failing := allUnmade && len(t.effects.Unwanted) > 0
 	take := slices.ContainsFunc(calls, func(c interp.Call) bool {
 		// Those who are on offer already go first.
-		l := b.laneOf(t.a.row, c)
+		l := b.laneOf(t.a.row.Version, c)
 		return l != nil && (failing || l.places() > 0 && (t.found || !l.spilled) && !b.calls.draining)
 	})
 	switch t.offered = !take && (t.offered || !t.found); {
@@ -167,7 +173,7 @@ func (b *batch) takeOrOffer(t *touch) (unmade, repeated []interp.Call) {
 		t.owner = store.Orphaned
 	}
 	for i := 0; i < len(calls) && !take && !t.found; i++ {
-		if l := b.laneOf(t.a.row, calls[i]); l != nil {
+		if l := b.laneOf(t.a.row.Version, calls[i]); l != nil {
 			l.spill(t.a.row.ID)
 		}
 	}
@@ -175,32 +181,32 @@ func (b *batch) takeOrOffer(t *touch) (unmade, repeated []interp.Call) {
 }
 
 // laneOf returns nil for a call that this node cannot make, or not before its catalog is committed.
-func (b *batch) laneOf(row store.Instance, c interp.Call) *lane {
-	if t := b.catalog.versions[row.Version].targets[operationOf{c.Partner, c.Operation}]; t.unbound == nil {
+func (b *batch) laneOf(version string, c interp.Call) *lane {
+	if t := b.catalog.versions[version].targets[operationOf{c.Partner, c.Operation}]; t.unbound == nil {
 		return b.calls.lane(t.lane)
 	}
 	return nil
 }
 
 // callOnceCommitted puts in line those of an instance's calls that this node can make and does not have, and withdraws those given up.
-func (b *batch) callOnceCommitted(row store.Instance, unmade, repeated []interp.Call, givenUp *interp.Effects) {
-	calls := slices.Concat(unmade, repeated)
+func (b *batch) callOnceCommitted(by caller, unmade, repeated []interp.Call, givenUp callChanges) {
+	calls := append(slices.Clip(unmade), repeated...)
 	if len(calls)+len(givenUp.Abandoned)+len(givenUp.Unwanted) == 0 {
 		return
 	}
 	for _, c := range calls {
-		if l := b.laneOf(row, c); l != nil && b.calls.open[callID{row.ID, c.Order}] == nil {
+		if l := b.laneOf(by.version, c); l != nil && b.calls.open[callID{by.id, c.Order}] == nil {
 			l.promised++
 		}
 	}
 	b.then(func() {
 		for i, c := range calls {
-			if o := b.calls.outgoing(callerOf(&row), c); o != nil && b.laneOf(row, c) != nil {
+			if o := b.calls.outgoing(by, c); o != nil && b.laneOf(by.version, c) != nil {
 				o.repeated = i >= len(unmade)
 				b.calls.line(o)
 			}
 		}
-		b.calls.withdraw(callerOf(&row), givenUp.Abandoned, givenUp.Unwanted)
+		b.calls.withdraw(by, givenUp.Abandoned, givenUp.Unwanted)
 		for _, l := range b.calls.lanes {
 			b.calls.advance(l)
 		}

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"runtime"
 	"time"
 
 	"github.com/segno/segno/interp"
@@ -36,6 +35,8 @@ type runner struct {
 	calls      switchboard
 	microflows microflows
 	spareStep  *interp.Step
+	// lastBatch is how long that took.
+	lastBatch time.Duration
 	// repeats has, for OnReply and by the id of an unanswered request, the ids of its repeats.
 	repeats map[int64][]int64
 
@@ -75,8 +76,7 @@ func (r *runner) run() {
 	alarm := time.NewTimer(longestSleep)
 	defer alarm.Stop()
 	for r.ctx.Err() == nil {
-		// Those whom the last commit has set going may be back at once, and then share the next.
-		runtime.Gosched()
+		r.inbox.gather(r.lastBatch)
 		r.collect(r.inbox.take(false))
 		r.runMicroflows()
 		sleep := min(r.nextDue().Time.Sub(r.now()), longestSleep)
@@ -179,8 +179,8 @@ func (r *runner) runBatch() error {
 	} else if err = b.runShared(ctx, jobs); errors.Is(err, errUndone) {
 		return nil
 	}
-	if b.steps > 0 || err != nil {
-		r.config.Meter.Commit(b.steps, time.Since(began), err)
+	if r.lastBatch = time.Since(began); b.steps > 0 || err != nil {
+		r.config.Meter.Commit(b.steps, r.lastBatch, err)
 	}
 	if err == nil {
 		b.committed()

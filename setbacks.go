@@ -89,7 +89,8 @@ func (c *cluster) forgetOldSetbacks() {
 }
 
 // needs returns what a batch is known to need before it begins.
-func (r *runner) needs(jobs []*job) (needs []store.Need) {
+func (r *runner) needs(jobs []*job) []store.Need {
+	needs := make([]store.Need, 0, len(jobs)+min(len(r.calls.due), batchSize))
 	for _, j := range jobs {
 		needs = append(append(needs, j.needs...), j.wanted...)
 	}

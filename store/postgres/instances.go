@@ -142,12 +142,17 @@ func (r instanceRow) offers() []string {
 	return r.Calling
 }
 
-const unnestInstances = `unnest($1::int8[], $2::int8[], $3::int8[], $4::int8[], $5::int8[], $6::int8[], $7::bool[], $8::bool[],
-	$9::bytea[], $10::bytea[], $11::bytea[], $12::bytea[], $13::bytea[], $14::bytea[], $15::bytea[], $16::bytea[], $17::text[],
-	$18::int8[], $19::int8[], $20::int8[], $21::bytea[]) u (` + instanceColumns + `, revision, owner, appendices, state)`
+// A step sends only the columns that can change.
+const (
+	changingColumns = `id, wake_order, whole_bytes, appended_bytes, entries, unreadable, owes, status, started, ended, wake, reason, trace, calling,
+		revision, owner, appendices, state`
+	changingArrays = `$1::int8[], $2::int8[], $3::int8[], $4::int8[], $5::int8[], $6::bool[], $7::bool[], $8::bytea[], $9::bytea[], $10::bytea[],
+		$11::bytea[], $12::bytea[], $13::bytea[], $14::text[], $15::int8[], $16::int8[], $17::int8[], $18::bytea[]`
+)
 
 func (t *tx) writeInstances() {
 	var added, updated, superseded, appended, withdrawn, offered table
+	updated.expected = len(t.changedInstances)
 	for _, in := range t.changedInstances {
 		if len(in.Calling) == 0 {
 			in.owner = store.Nobody
@@ -162,15 +167,16 @@ func (t *tx) writeInstances() {
 			in.appendices++
 			appended.add(in.ID, in.appendices, in.appended)
 		}
-		rows := &added
-		if in.stored.ID != 0 {
-			rows = &updated
+		values := [...]any{
+			in.ID, in.WakeOrder, in.WholeBytes, in.AppendedBytes, in.Entries, in.Unreadable, in.Owes, in.Status, in.Started, in.Ended, in.Wake,
+			in.Reason, in.Trace, in.Calling, in.revision, int(in.owner), in.appendices, in.whole, in.Parent, in.Process, in.Version,
+		}
+		if t.countInstance(in.Instance, +1); in.stored.ID == 0 {
+			added.add(values[:]...)
+		} else {
+			updated.add(values[:len(values)-3]...)
 			t.countInstance(in.stored.Instance, -1)
 		}
-		t.countInstance(in.Instance, +1)
-		rows.add(in.ID, in.Parent, in.WakeOrder, in.WholeBytes, in.AppendedBytes, in.Entries, in.Unreadable, in.Owes,
-			in.Process, in.Version, in.Status, in.Started, in.Ended, in.Wake, in.Reason, in.Trace, in.Calling,
-			in.revision, int(in.owner), in.appendices, in.whole)
 		for _, partner := range without(in.stored.offers(), in.offers()) {
 			withdrawn.add(digestOf(partner), in.ID)
 		}
@@ -181,11 +187,12 @@ func (t *tx) writeInstances() {
 	}
 	t.changedInstances = nil
 	s := &t.session
-	added.write(s, `insert into instances (`+instanceColumns+`, revision, owner, appendices, state) select * from `+unnestInstances)
+	added.write(s, `insert into instances (`+changingColumns+`, parent, process, version)
+		select * from unnest(`+changingArrays+`, $19::int8[], $20::bytea[], $21::bytea[])`)
 	updated.write(s, `update instances r set wake_order = u.wake_order, whole_bytes = u.whole_bytes, appended_bytes = u.appended_bytes,
 		entries = u.entries, unreadable = u.unreadable, owes = u.owes, status = u.status, started = u.started, ended = u.ended, wake = u.wake,
 		reason = u.reason, trace = u.trace, calling = u.calling, revision = u.revision, owner = u.owner, appendices = u.appendices,
-		state = coalesce(u.state, r.state) from `+located("instances", unnestInstances, "id = u.id"))
+		state = coalesce(u.state, r.state) from `+located("instances", "unnest("+changingArrays+") u ("+changingColumns+")", "id = u.id"))
 	superseded.write(s, `delete from appendices where instance = any($1)`)
 	appended.write(s, `insert into appendices select * from unnest($1::int8[], $2::int8[], $3::bytea[])`)
 	withdrawn.write(s, `delete from offers r using `+

@@ -3,6 +3,7 @@ package postgres
 import (
 	"encoding/binary"
 	"math"
+	"slices"
 	"time"
 
 	"github.com/jackc/pgx/v5/pgtype"
@@ -11,12 +12,15 @@ import (
 // table gathers rows as one array for each column, which a statement takes apart with unnest.
 type table struct {
 	columns []column
+	// expected, if set, is about how many rows there will be.
+	expected int
 }
 
 // add adds a row. Each column must have the same type in every row. A string is sent as bytes, and a list as text.
 func (t *table) add(values ...any) {
 	if t.columns == nil {
 		t.columns = make([]column, len(values))
+		defer t.makeRoom()
 	}
 	for i, value := range values {
 		switch c := &t.columns[i]; value := value.(type) {
@@ -41,6 +45,15 @@ func (t *table) add(values ...any) {
 		default:
 			c.add(pgtype.TextOID, []byte(encodeList(value.([]string))))
 		}
+	}
+}
+
+// makeRoom takes the first row as typical, unless an item of it is large.
+func (t *table) makeRoom() {
+	const large = 512
+	for i := 0; i < len(t.columns) && t.expected > 1; i++ {
+		c := &t.columns[i]
+		c.items = slices.Grow(c.items, min(len(c.items), large)*t.expected)
 	}
 }
 
@@ -106,6 +119,7 @@ func (c columnCodec) PlanEncode(types *pgtype.Map, oid uint32, format int16, val
 func (columnCodec) Encode(value any, data []byte) ([]byte, error) {
 	const dimensions, lowerBound = 1, 1
 	c := value.(*column)
+	data = slices.Grow(data, 5*4+len(c.items))
 	for _, n := range [...]uint32{dimensions, c.hasNull, c.oid, c.length, lowerBound} {
 		data = binary.BigEndian.AppendUint32(data, n)
 	}
