@@ -35,8 +35,6 @@ type batch struct {
 		id   int64
 		body expr.Value
 	}
-	// unwritten is a message that is held for the step in hand, and is not in the store yet.
-	unwritten *store.Message
 	// firstCall is when the batch first ordered a call, or never.
 	firstCall interp.Moment
 	// yielded is true once an instance has used up a step, which ends the batch so that others get their turn.

@@ -66,10 +66,6 @@ func (b *batch) setFate(m *store.Message, fate Fate) {
 }
 
 func (b *batch) consume(id int64, by *active) error {
-	if m := b.unwritten; m != nil && m.ID == id {
-		b.unwritten = nil
-		return b.takenBy(m, by)
-	}
 	m, err := b.tx.Message(id)
 	if err != nil {
 		return err

@@ -87,7 +87,7 @@ func (q *inquiry) answerSelectors() error {
 func (q *inquiry) oldestUnder(key correlation.Key, selector correlation.Selector) (store.Message, error) {
 	list := heldList{key, selector.Operation}
 	for after := q.consumedTo[list]; ; {
-		m, err := q.nextHeld(q.asker.row.Process, key, selector.Operation, after)
+		m, err := q.tx.NextHeld(q.asker.row.Process, string(key), selector.Operation, after)
 		if err != nil || m.ID == 0 {
 			return m, err
 		}

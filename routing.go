@@ -119,7 +119,12 @@ func (b *batch) follow(m *store.Message, r routing) error {
 	m.Outcome = nil
 	switch r.route {
 	case correlation.ToHolder:
-		return b.handToHolder(m, r)
+		b.setFate(m, Held)
+		m.Instance = r.holder.row.ID
+		if err := b.tx.PutMessage(*m); err != nil {
+			return err
+		}
+		return b.step(r.holder, b.mailOf(r.version, m))
 	case correlation.ToNewInstance:
 		starter, err := b.open(r.version, *m)
 		if err != nil {
@@ -142,40 +147,6 @@ func (b *batch) follow(m *store.Message, r routing) error {
 		return b.bury(m, r.reason)
 	}
 	return b.refuse(m, r.reason)
-}
-
-// handToHolder holds a message for its instance, and steps that. A new one that is awaited is written only
-// once the step has shown its fate. A shared store saves that write itself.
-func (b *batch) handToHolder(m *store.Message, r routing) error {
-	isNew := m.Fate == ""
-	b.setFate(m, Held)
-	m.Instance, b.unwritten = r.holder.row.ID, m
-	if !isNew || !r.awaited || m.Address != "" || b.shared != nil {
-		if err := b.writeUnwritten(); err != nil {
-			return err
-		}
-	}
-	if err := b.step(r.holder, b.mailOf(r.version, m)); err != nil {
-		return err
-	}
-	return b.writeUnwritten()
-}
-
-func (b *batch) writeUnwritten() error {
-	m := b.unwritten
-	if b.unwritten = nil; m == nil {
-		return nil
-	}
-	return b.tx.PutMessage(*m)
-}
-
-// nextHeld is the store's NextHeld for a step, which must see the unwritten message too.
-func (b *batch) nextHeld(process string, key correlation.Key, operation string, after int64) (store.Message, error) {
-	stored, err := b.tx.NextHeld(process, string(key), operation, after)
-	if m := b.unwritten; m != nil && m.ID > after && (stored.ID == 0 || m.ID < stored.ID) && m.Operation == operation && slices.Contains(m.Keys, string(key)) {
-		return *m, err
-	}
-	return stored, err
 }
 
 // followToRest follows a route, and updates the message with where that has left it.

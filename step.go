@@ -140,9 +140,6 @@ func (b *batch) write(a *active, effects *interp.Effects, change store.Change) e
 			return err
 		}
 	}
-	if err := b.writeUnwritten(); err != nil {
-		return err
-	}
 	if err := b.tx.PutInstance(a.row, change); err != nil {
 		return err
 	}

@@ -9,6 +9,8 @@ import (
 	"time"
 
 	"github.com/ncruces/go-sqlite3"
+
+	"github.com/segno/segno/store"
 )
 
 const (
@@ -31,6 +33,8 @@ type conn struct {
 	classes    classes
 	// recent has what this connection last filed for some live instances. No other connection writes.
 	recent map[int64]filed
+	// unwritten has new messages that the transaction has yet to write.
+	unwritten []*store.Message
 	// err is the first failure in the transaction. Nothing runs after it, since SQLite may have rolled back
 	// already, and would then commit each later statement by itself.
 	err error
@@ -76,6 +80,7 @@ func (c *conn) transact(begin string, do func() error) error {
 		}
 		return err
 	}
+	c.writeUnwritten()
 	c.saveSizes()
 	c.exec("COMMIT")
 	committed = c.err == nil
@@ -83,7 +88,7 @@ func (c *conn) transact(begin string, do func() error) error {
 }
 
 func (c *conn) rollBack() {
-	c.err, c.classes = nil, newClasses()
+	c.err, c.classes, c.unwritten = nil, newClasses(), nil
 	clear(c.recent)
 	if !c.db.GetAutocommit() && c.db.Exec("ROLLBACK") != nil {
 		_ = c.close()

@@ -187,6 +187,7 @@ func (c *conn) NextWake() (store.Instance, error) {
 }
 
 func (c *conn) LastIDs() (instance, message int64, err error) {
+	c.writeUnwritten()
 	instance, message = c.number(`SELECT max(id) FROM instances`), c.number(`SELECT max(id) FROM messages`)
 	return instance, message, c.err
 }

@@ -33,8 +33,22 @@ func mailboxes(held bool, address string, keys []string) []string {
 }
 
 func (c *conn) PutMessage(m store.Message) error {
-	old := c.posted(m.ID)
-	class := c.makeClass(class{ofMessages, m.Process, m.Operation, string(m.Fate)})
+	var old posted
+	if !c.dropUnwritten(m.ID) {
+		old = c.posted(m.ID)
+	}
+	if old.class != 0 || !c.keepBack(m) {
+		c.writeMessage(&m, old)
+	}
+	return c.err
+}
+
+func (c *conn) classOf(m *store.Message) int64 {
+	return c.makeClass(class{ofMessages, m.Process, m.Operation, string(m.Fate)})
+}
+
+func (c *conn) writeMessage(m *store.Message, old posted) {
+	class := c.classOf(m)
 	held := m.Fate == store.Held
 	c.discard(old.outcome)
 	outcome := c.save(m.Outcome, roomInIndex)
@@ -53,7 +67,6 @@ func (c *conn) PutMessage(m store.Message) error {
 	}
 	c.move(old.class, class)
 	c.repost(m.ID, old, class, mailboxes(held, m.Address, m.Keys))
-	return c.err
 }
 
 func (c *conn) repost(id int64, old posted, class int64, keys []string) {
@@ -69,6 +82,7 @@ func (c *conn) repost(id int64, old posted, class int64, keys []string) {
 }
 
 func (c *conn) DeleteMessage(id int64) error {
+	c.dropUnwritten(id)
 	if old := c.posted(id); old.class != 0 {
 		c.move(old.class, 0)
 		c.repost(id, old, 0, nil)
@@ -84,6 +98,9 @@ func (c *conn) DeleteMessage(id int64) error {
 func (c *conn) message(id int64, withBody bool) (m store.Message) {
 	if id == 0 {
 		return m
+	}
+	if i := c.findUnwritten(id); i >= 0 {
+		return *c.unwritten[i]
 	}
 	for r := range c.rows(`SELECT class, expires, request, arrived, since, instance, original, trace, keying, address,
 		outcome, keys, identities, outbound, body FROM messages WHERE id = ?`, id) {
@@ -106,6 +123,7 @@ func (c *conn) Message(id int64) (store.Message, error) {
 }
 
 func (c *conn) Messages(q store.MessageQuery) ([]store.Message, error) {
+	c.writeUnwritten()
 	ids := c.seek(`SELECT id FROM messages WHERE id > ? ORDER BY id LIMIT 1`)
 	if q.Process != "" || q.Fate != "" {
 		var cursors []cursor
@@ -123,29 +141,31 @@ func (c *conn) Messages(q store.MessageQuery) ([]store.Message, error) {
 
 func (c *conn) NextHeld(process, key, operation string, after int64) (store.Message, error) {
 	const next = `SELECT message FROM mailboxes WHERE key = ? AND class = ? AND message > ? ORDER BY message LIMIT 1`
-	key = abridged(key)
+	short := abridged(key)
 	var id int64
 	if operation != "" {
-		id = c.number(next, key, c.findClass(class{ofMessages, process, operation, string(store.Held)}), after)
+		id = c.number(next, short, c.findClass(class{ofMessages, process, operation, string(store.Held)}), after)
 	} else {
 		var cursors []cursor
-		for class := range c.seek(`SELECT class FROM mailboxes WHERE key = ? AND class > ? ORDER BY class LIMIT 1`, key).page(0, 0) {
+		for class := range c.seek(`SELECT class FROM mailboxes WHERE key = ? AND class > ? ORDER BY class LIMIT 1`, short).page(0, 0) {
 			if c.class(class).process == process {
-				cursors = append(cursors, c.seek(next, key, class))
+				cursors = append(cursors, c.seek(next, short, class))
 			}
 		}
 		id = union(cursors)(after)
 	}
-	m := c.message(id, true)
+	m := c.message(c.nextUnwritten(process, key, operation, after, id), true)
 	return m, c.err
 }
 
 func (c *conn) NextExpiry() (store.Message, error) {
+	c.writeUnwritten()
 	m := c.message(c.number(`SELECT id FROM messages WHERE held AND expires > x'' ORDER BY expires, id LIMIT 1`), true)
 	return m, c.err
 }
 
 func (c *conn) Original(process, identity string) (store.Message, error) {
+	c.writeUnwritten()
 	m := c.message(c.number(`SELECT max(message) FROM identities WHERE process = ? AND identity = ?`, process, abridged(identity)), true)
 	return m, c.err
 }
