@@ -49,7 +49,8 @@ func (t *tx) writeCounters() {
 		}
 	}
 	clear(t.counters)
-	rows.write(&t.session, `insert into counters select * from unnest($1::int8[], $2::bytea[], $3::int8[], $4::bytea[], $5::bytea[], $6::bytea[], $7::int8[], $8::int8[])
+	rows.write(&t.session, `insert into counters select unnest($1::int8[]), unnest($2::bytea[]), unnest($3::int8[]), unnest($4::bytea[]),
+		unnest($5::bytea[]), unnest($6::bytea[]), unnest($7::int8[]), unnest($8::int8[])
 		on conflict (kind, digest, slot) do update set total = counters.total + excluded.total, owing = counters.owing + excluded.owing`)
 }
 

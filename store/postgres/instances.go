@@ -146,8 +146,9 @@ func (r instanceRow) offers() []string {
 const (
 	changingColumns = `id, wake_order, whole_bytes, appended_bytes, entries, unreadable, owes, status, started, ended, wake, reason, trace, calling,
 		revision, owner, appendices, state`
-	changingArrays = `$1::int8[], $2::int8[], $3::int8[], $4::int8[], $5::int8[], $6::bool[], $7::bool[], $8::bytea[], $9::bytea[], $10::bytea[],
-		$11::bytea[], $12::bytea[], $13::bytea[], $14::text[], $15::int8[], $16::int8[], $17::int8[], $18::bytea[]`
+	changingArrays = `unnest($1::int8[]), unnest($2::int8[]), unnest($3::int8[]), unnest($4::int8[]), unnest($5::int8[]), unnest($6::bool[]),
+		unnest($7::bool[]), unnest($8::bytea[]), unnest($9::bytea[]), unnest($10::bytea[]), unnest($11::bytea[]), unnest($12::bytea[]),
+		unnest($13::bytea[]), unnest($14::text[]), unnest($15::int8[]), unnest($16::int8[]), unnest($17::int8[]), unnest($18::bytea[])`
 )
 
 func (t *tx) writeInstances() {
@@ -188,21 +189,21 @@ func (t *tx) writeInstances() {
 	t.changedInstances = nil
 	s := &t.session
 	added.write(s, `insert into instances (`+changingColumns+`, parent, process, version)
-		select * from unnest(`+changingArrays+`, $19::int8[], $20::bytea[], $21::bytea[])`)
+		select `+changingArrays+`, unnest($19::int8[]), unnest($20::bytea[]), unnest($21::bytea[])`)
 	updated.write(s, `update instances r set wake_order = u.wake_order, whole_bytes = u.whole_bytes, appended_bytes = u.appended_bytes,
 		entries = u.entries, unreadable = u.unreadable, owes = u.owes, status = u.status, started = u.started, ended = u.ended, wake = u.wake,
 		reason = u.reason, trace = u.trace, calling = u.calling, revision = u.revision, owner = u.owner, appendices = u.appendices,
-		state = coalesce(u.state, r.state) from `+located("instances", "unnest("+changingArrays+") u ("+changingColumns+")", "id = u.id"))
+		state = coalesce(u.state, r.state) from `+located("instances", "(select "+changingArrays+") u ("+changingColumns+")", "id = u.id"))
 	superseded.write(s, `delete from appendices where instance = any($1)`)
-	appended.write(s, `insert into appendices select * from unnest($1::int8[], $2::int8[], $3::bytea[])`)
+	appended.write(s, `insert into appendices select unnest($1::int8[]), unnest($2::int8[]), unnest($3::bytea[])`)
 	withdrawn.write(s, `delete from offers r using `+
 		located("offers", "unnest($1::bytea[], $2::int8[]) u (partner, instance)", "partner = u.partner and instance = u.instance"))
-	offered.write(s, `insert into offers select * from unnest($1::bytea[], $2::int8[], $3::bytea[])`)
+	offered.write(s, `insert into offers select unnest($1::bytea[]), unnest($2::int8[]), unnest($3::bytea[])`)
 	t.writeHistory()
 }
 
 func (t *tx) writeHistory() {
-	t.history.write(&t.session, `insert into history select * from unnest($1::int8[], $2::int8[], $3::int8[], $4::bytea[], $5::bytea[])`)
+	t.history.write(&t.session, `insert into history select unnest($1::int8[]), unnest($2::int8[]), unnest($3::int8[]), unnest($4::bytea[]), unnest($5::bytea[])`)
 }
 
 // without returns each of some strings once, unless it is among the others.

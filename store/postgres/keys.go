@@ -131,7 +131,7 @@ func (t *tx) writeKeys() {
 	}
 	clear(t.changedKeys)
 	for _, rows := range []*table{&released, &held} {
-		rows.write(&t.session, `insert into keys select * from unnest($1::int8[], $2::bytea[], $3::bytea[], $4::bytea[], $5::int8[])
+		rows.write(&t.session, `insert into keys select unnest($1::int8[]), unnest($2::bytea[]), unnest($3::bytea[]), unnest($4::bytea[]), unnest($5::int8[])
 			on conflict (instance, digest) do update set place = excluded.place`)
 	}
 }

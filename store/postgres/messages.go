@@ -170,8 +170,9 @@ func (t *tx) Original(process, identity string) (store.Message, error) {
 	return m.Message, nil
 }
 
-const unnestMessages = `unnest($1::int8[], $2::int8[], $3::int8[], $4::bool[], $5::bool[], $6::bytea[], $7::bytea[], $8::bytea[],
-	$9::bytea[], $10::bytea[], $11::bytea[], $12::bytea[], $13::bytea[], $14::bytea[], $15::text[], $16::text[], $17::bytea[], $18::bytea[]) u (` + messageColumns + `)`
+const unnestMessages = `(select unnest($1::int8[]), unnest($2::int8[]), unnest($3::int8[]), unnest($4::bool[]), unnest($5::bool[]), unnest($6::bytea[]),
+	unnest($7::bytea[]), unnest($8::bytea[]), unnest($9::bytea[]), unnest($10::bytea[]), unnest($11::bytea[]), unnest($12::bytea[]), unnest($13::bytea[]),
+	unnest($14::bytea[]), unnest($15::text[]), unnest($16::text[]), unnest($17::bytea[]), unnest($18::bytea[])) u (` + messageColumns + `)`
 
 func (t *tx) writeMessages() {
 	var added, updated, taken, held, identities table
@@ -200,6 +201,6 @@ func (t *tx) writeMessages() {
 		since = u.since, expires = u.expires, trace = u.trace, address = u.address, keying = u.keying, keys = u.keys, outcome = u.outcome
 		from `+located("messages", unnestMessages, "id = u.id"))
 	taken.write(s, `delete from held r using `+located("held", "unnest($1::bytea[], $2::int8[]) u (name, message)", "name = u.name and message = u.message"))
-	held.write(s, `insert into held select * from unnest($1::bytea[], $2::int8[], $3::bytea[])`)
-	identities.write(s, `insert into identities select * from unnest($1::bytea[], $2::int8[])`)
+	held.write(s, `insert into held select unnest($1::bytea[]), unnest($2::int8[]), unnest($3::bytea[])`)
+	identities.write(s, `insert into identities select unnest($1::bytea[]), unnest($2::int8[])`)
 }

@@ -10,6 +10,7 @@ import (
 )
 
 // table gathers rows as one array for each column, which a statement takes apart with unnest.
+// That is faster in the select list, where the server does not first copy each array.
 type table struct {
 	columns []column
 	// expected, if set, is about how many rows there will be.
