@@ -14,18 +14,22 @@ import (
 
 func TestStoredInstancesFinishOnACopy(t *testing.T) {
 	t.Parallel()
-	onEachStore(t, func(t *testing.T, fresh func(*testing.T) store.Store) { finishOnACopy(t, fresh(t)) })
-	t.Run("postgres", func(t *testing.T) {
-		to, err := postgres.Open(t.Context(), pgtest.URL(t))
-		must(t, err)
-		t.Cleanup(func() { must(t, to.Close()) })
-		finishOnACopy(t, to)
-	})
+	for _, f := range fixtures {
+		t.Run(f.name, func(t *testing.T) {
+			onEachStore(t, func(t *testing.T, fresh func(*testing.T) store.Store) { f.finishOnACopy(t, fresh(t)) })
+			t.Run("postgres", func(t *testing.T) {
+				to, err := postgres.Open(t.Context(), pgtest.URL(t))
+				must(t, err)
+				t.Cleanup(func() { must(t, to.Close()) })
+				f.finishOnACopy(t, to)
+			})
+		})
+	}
 }
 
 // finishOnACopy copies the fixture twice. The first time, it fails at the very last commit.
-func finishOnACopy(t *testing.T, to store.Store) {
-	from := openStore(t, releasedFile(t))
+func (f fixture) finishOnACopy(t *testing.T, to store.Store) {
+	from := openStore(t, f.releasedFile(t))
 	r := newRig(t, "")
 	r.config.Store, r.config.SequentialIDs = to, false
 	r.pass(2 * time.Second)
@@ -43,9 +47,9 @@ func finishOnACopy(t *testing.T, to store.Store) {
 
 	totals, err := storecopy.Copy(t.Context(), from, to)
 	must(t, err)
-	want(t, "the instances", totals.Instances, len(storedCases))
+	want(t, "the instances", totals.Instances, len(f.cases))
 	r.Engine, err = segno.New(r.config)
 	must(t, err)
 	t.Cleanup(func() { must(t, r.Close()); r.Engine = nil })
-	finishStored(t, r)
+	f.finishStored(t, r)
 }

@@ -1,14 +1,26 @@
 package durability_test
 
-import "github.com/segno/segno"
+import (
+	"slices"
+	"strconv"
+	"sync/atomic"
+	"time"
+
+	"github.com/segno/segno"
+)
+
+var firstFixture = fixture{
+	name: "1", cases: firstCases, fill: fillFirst, finish: finishFirst,
+	files: map[string]string{"finish.json": `{"type": "object", "properties": {"id": {"type": "integer"}}}`},
+}
 
 // inFlightKey is the idempotency key with which the first instance made its call.
 const inFlightKey = "1-5"
 
 var newerVersion = stored{name: "versioned", yaml: "\ndo: [empty]"}
 
-// storedCases are what is in the fixture. While that was made, p.slow did not answer and p.down was unavailable.
-var storedCases = []stored{
+// firstCases are what is in 1.db. While that was made, p.slow did not answer and p.down was unavailable.
+var firstCases = []stored{
 	{name: "in-flight", ending: "completed 7", calls: []string{"slow 7"}, yaml: `
 output: ${got}
 do: [{invoke: p.slow, with: 7, into: got}]`},
@@ -159,4 +171,36 @@ do: [{receive: open, createInstance: true, correlate: k}, {receive: finish, corr
 variables: {n: 0}
 output: ${n}
 do: [{while: n < 1500, do: [assign: {n: "${n + 1}"}]}]`},
+}
+
+func fillFirst(r *rig, f fixture) {
+	// The store stops after the last instance's first step, which leaves that one running.
+	var stopped atomic.Bool
+	r.fails = func(operation string, _ int) bool { return operation == begin && stopped.Load() }
+	r.config.OnHistory = func(e segno.Entry) { stopped.Store(e.Instance == strconv.Itoa(len(f.cases))) }
+	r.config.Limits.HistoryHead, r.config.Limits.HistoryTail = 20, 20
+	r.restart()
+	r.send("dead", "go", 1)
+	r.pass(time.Second)
+	r.settle()
+
+	for i := range len(f.cases) - 1 {
+		f.begin(r, i)
+	}
+	r.config.Processes[slices.IndexFunc(f.cases, func(s stored) bool { return s.name == "versioned" })] = f.load(r.t, newerVersion)
+	must(r.t, r.Reload(r.t.Context(), r.config.Processes, nil))
+	r.settle()
+	r.start("running", nil)
+}
+
+func finishFirst(r *rig, f fixture) {
+	t := r.t
+	_, err := r.Send(t.Context(), "versioned", "finish", object{"id": "not a number"})
+	want(t, "the refusal by the old version's schema file", faultName(err), "invalidMessage")
+	f.goOn(r, 1)
+	reply, err := r.Request(t.Context(), "request", "ask", 4, segno.IdempotencyKey("ask 4"))
+	must(t, err)
+	want(t, "the reply to a request that was open", reply.String(), "44")
+	r.runOut()
+	want(t, "the key of the call that was in flight", r.firstKey("in-flight"), inFlightKey)
 }

@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"sync/atomic"
 	"testing"
 	"testing/fstest"
 	"time"
@@ -17,13 +16,28 @@ import (
 	"github.com/segno/segno/store/sqlite"
 )
 
-var generate = flag.Bool("generate", false, "write the stored fixture, if it is not there")
+var generate = flag.Bool("generate", false, "write the stored fixtures that -run selects, which must not be there")
 
-const fixtureFile = "testdata/fixture/1.db"
+// fixture is a released store, with what made it and what must become of it.
+type fixture struct {
+	name  string
+	cases []stored
+	// files are what the processes name, other than each other.
+	files map[string]string
+	// fill makes the instances. finish takes their steps, and checks what their endings and calls do not show.
+	fill, finish func(*rig, fixture)
+}
 
-// stored is a process with one instance in the fixture. Its instance's id is its place in the list, from 1.
+var fixtures = []fixture{firstFixture, secondFixture}
+
+func (f fixture) file() string { return "testdata/fixture/" + f.name + ".db" }
+
+// stored is an instance in a fixture, with its process. Its id is its place in the list, from 1.
+// The instances of one process stand together.
 type stored struct {
 	name, yaml string
+	// child is true if the instance before it in the list has called it.
+	child bool
 	// A step is a command, or "OP VALUE" for a message, which "@OP VALUE" addresses to the instance.
 	// A process that messages start is started by the first, and any other directly.
 	before, after []string
@@ -56,19 +70,23 @@ func (r *rig) take(process, id string, steps []string) {
 
 func TestStoredInstancesStillFinish(t *testing.T) {
 	t.Parallel()
-	if *generate {
-		generateFixture(t)
+	for _, f := range fixtures {
+		t.Run(f.name, func(t *testing.T) {
+			if *generate {
+				f.generate(t)
+			}
+			r := newRig(t, f.releasedFile(t))
+			f.checkAtRest(t, r.file)
+			r.pass(2 * time.Second)
+			r.restart()
+			f.finishStored(t, r)
+		})
 	}
-	r := newRig(t, releasedFile(t))
-	checkAtRest(t, r.file)
-	r.pass(2 * time.Second)
-	r.restart()
-	finishStored(t, r)
 }
 
 // releasedFile returns a file with the fixture's bytes.
-func releasedFile(t *testing.T) string {
-	data, err := os.ReadFile(fixtureFile)
+func (f fixture) releasedFile(t *testing.T) string {
+	data, err := os.ReadFile(f.file())
 	must(t, err)
 	file := storeFile(t)
 	must(t, os.WriteFile(file, data, 0o600))
@@ -76,24 +94,10 @@ func releasedFile(t *testing.T) string {
 }
 
 // finishStored runs the fixture's instances to their ends, on an engine that started two seconds after the epoch.
-func finishStored(t *testing.T, r *rig) {
+func (f fixture) finishStored(t *testing.T, r *rig) {
 	r.settle()
-	_, err := r.Send(t.Context(), "versioned", "finish", object{"id": "not a number"})
-	want(t, "the refusal by the old version's schema file", faultName(err), "invalidMessage")
-	for i, s := range storedCases {
-		r.take(s.name, strconv.Itoa(i+1), s.after)
-	}
-	dead, err := r.Messages(t.Context(), segno.MessageFilter{Fate: segno.Dead})
-	must(t, err)
-	want(t, "the dead messages", len(dead), 1)
-	_, err = r.Resend(t.Context(), dead[0].ID)
-	must(t, err)
-	reply, err := r.Request(t.Context(), "request", "ask", 4, segno.IdempotencyKey("ask 4"))
-	must(t, err)
-	want(t, "the reply to a request that was open", reply.String(), "44")
-	r.runOut()
-
-	for i, s := range storedCases {
+	f.finish(r, f)
+	for i, s := range f.cases {
 		t.Run(s.name, func(t *testing.T) {
 			id := strconv.Itoa(i + 1)
 			want(t, "the ending", r.ending(id), s.ending)
@@ -103,12 +107,36 @@ func finishStored(t *testing.T, r *rig) {
 			want(t, "the first entry's time", history[0].Time, epoch.Add(time.Second))
 		})
 	}
-	inFlight := r.calls[slices.IndexFunc(r.calls, func(c segno.Call) bool { return c.Process == "in-flight" })]
-	want(t, "the key of the call that was in flight", inFlight.Key, inFlightKey)
+}
+
+// goOn takes the steps that come after the fixture, and sends its dead messages again.
+func (f fixture) goOn(r *rig, deadMessages int) {
+	for i, s := range f.cases {
+		r.take(s.name, strconv.Itoa(i+1), s.after)
+	}
+	dead, err := r.Messages(r.t.Context(), segno.MessageFilter{Fate: segno.Dead})
+	must(r.t, err)
+	want(r.t, "the dead messages", len(dead), deadMessages)
+	for _, message := range dead {
+		_, err = r.Resend(r.t.Context(), message.ID)
+		must(r.t, err)
+	}
+}
+
+// firstKey returns the idempotency key of a process's first call.
+func (r *rig) firstKey(process string) string {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	for _, call := range r.calls {
+		if call.Process == process {
+			return call.Key
+		}
+	}
+	return ""
 }
 
 // checkAtRest holds that the fixture has what its cases say.
-func checkAtRest(t *testing.T, file string) {
+func (f fixture) checkAtRest(t *testing.T, file string) {
 	db := openStore(t, file)
 	defer db.Close()
 	var rows []store.Instance
@@ -116,7 +144,8 @@ func checkAtRest(t *testing.T, file string) {
 		rows, err = r.Instances(store.InstanceQuery{})
 		return err
 	}))
-	for i, s := range storedCases {
+	want(t, "the instances", len(rows), len(f.cases))
+	for i, s := range f.cases {
 		if s.status == "" {
 			s.status = segno.Waiting
 		}
@@ -127,19 +156,33 @@ func checkAtRest(t *testing.T, file string) {
 	}
 }
 
-func loadStored(t *testing.T, s stored) *segno.Process {
-	process, err := segno.LoadFS(fstest.MapFS{
-		s.name + ".yaml": {Data: []byte("segno: 1\nprocess: " + s.name + "\npartners: {p: }" + s.yaml)},
-		"finish.json":    {Data: []byte(`{"type": "object", "properties": {"id": {"type": "integer"}}}`)},
-	}, s.name+".yaml")
+func (f fixture) load(t *testing.T, s stored) *segno.Process {
+	files := fstest.MapFS{}
+	for name, text := range f.files {
+		files[name] = &fstest.MapFile{Data: []byte(text)}
+	}
+	for _, c := range append(slices.Clone(f.cases), s) {
+		files[c.name+".yaml"] = &fstest.MapFile{Data: []byte("segno: 1\nprocess: " + c.name + "\npartners: {p: }" + c.yaml)}
+	}
+	process, err := segno.LoadFS(files, s.name+".yaml")
 	must(t, err)
 	return process
 }
 
-func generateFixture(t *testing.T) {
+// begin brings the instance of the fixture's i-th process to where it is stored.
+func (f fixture) begin(r *rig, i int) {
+	s := f.cases[i]
+	if !s.child && !f.load(r.t, s).StartsByMessage {
+		r.start(s.name, 1)
+		r.settle()
+	}
+	r.take(s.name, strconv.Itoa(i+1), s.before)
+}
+
+func (f fixture) generate(t *testing.T) {
 	r := newRig(t, storeFile(t))
-	for _, s := range storedCases {
-		r.config.Processes = append(r.config.Processes, loadStored(t, s))
+	for _, s := range slices.CompactFunc(slices.Clone(f.cases), func(a, b stored) bool { return a.name == b.name }) {
+		r.config.Processes = append(r.config.Processes, f.load(t, s))
 	}
 	r.script = func(call segno.Call) (time.Duration, error) {
 		switch call.Operation {
@@ -147,34 +190,15 @@ func generateFixture(t *testing.T) {
 			return time.Minute, nil
 		case "down":
 			return 0, &segno.Fault{Name: "unavailable"}
+		case "refuse":
+			return 0, &segno.Fault{Name: "refused"}
 		}
 		return 0, nil
 	}
-	// The store stops after the last instance's first step, which leaves that one running.
-	var stopped atomic.Bool
-	r.fails = func(operation string, _ int) bool { return operation == begin && stopped.Load() }
-	r.config.OnHistory = func(e segno.Entry) { stopped.Store(e.Instance == strconv.Itoa(len(storedCases))) }
-	r.config.Limits.HistoryHead, r.config.Limits.HistoryTail = 20, 20
-	r.restart()
-	r.send("dead", "go", 1)
-	r.pass(time.Second)
-	r.settle()
-
-	for i, s := range storedCases {
-		if s.name == "running" {
-			r.config.Processes[slices.IndexFunc(storedCases, func(s stored) bool { return s.name == "versioned" })] = loadStored(t, newerVersion)
-			must(t, r.Reload(t.Context(), r.config.Processes, nil))
-			r.settle()
-			r.start(s.name, nil)
-			break
-		}
-		if !r.config.Processes[i].StartsByMessage {
-			r.start(s.name, 1)
-			r.settle()
-		}
-		r.take(s.name, strconv.Itoa(i+1), s.before)
-	}
+	f.fill(r, f)
 	r.close()
-	must(t, sqlite.Backup(t.Context(), r.file, fixtureFile))
-	t.Log("in flight:", r.calls[slices.IndexFunc(r.calls, func(c segno.Call) bool { return c.Process == "in-flight" })].Key)
+	must(t, sqlite.Backup(t.Context(), r.file, f.file()))
+	for _, call := range r.calls {
+		t.Log(call.Process, "called", call.Operation, "with the key", call.Key)
+	}
 }
