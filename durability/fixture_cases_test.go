@@ -198,7 +198,7 @@ func finishFirst(r *rig, f fixture) {
 	_, err := r.Send(t.Context(), "versioned", "finish", object{"id": "not a number"})
 	want(t, "the refusal by the old version's schema file", faultName(err), "invalidMessage")
 	f.goOn(r, 1)
-	reply, err := r.Request(t.Context(), "request", "ask", 4, segno.IdempotencyKey("ask 4"))
+	reply, err := r.replyTo("request", "ask", 4)
 	must(t, err)
 	want(t, "the reply to a request that was open", reply.String(), "44")
 	r.runOut()

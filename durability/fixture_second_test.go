@@ -151,7 +151,7 @@ func finishSecond(r *rig, f fixture) {
 	for process, key := range sendKeys {
 		want(t, "the key of "+process, r.firstKey(process), key)
 	}
-	_, err := r.Request(ctx, "typed", "book", 7, segno.IdempotencyKey("book 7"))
+	_, err := r.replyTo("typed", "book", 7)
 	fault, isFault := errors.AsType[*segno.Fault](err)
 	want(t, "whether the open request got a fault", isFault, true)
 	want(t, "that fault", fault.Name+" "+expr.Text(fault.Data), `d:full {"left":"<d:left xmlns:d=\"urn:desk\">3</d:left>"}`)

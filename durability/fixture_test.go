@@ -1,6 +1,7 @@
 package durability_test
 
 import (
+	"context"
 	"flag"
 	"os"
 	"slices"
@@ -121,6 +122,14 @@ func (f fixture) goOn(r *rig, deadMessages int) {
 		_, err = r.Resend(r.t.Context(), message.ID)
 		must(r.t, err)
 	}
+}
+
+// replyTo returns the reply to the request of a step. It does not wait, so that a lost reply fails the test at once.
+func (r *rig) replyTo(process, operation string, message int) (segno.Value, error) {
+	receipt := r.send(process, operation, message, segno.IdempotencyKey(operation+" "+strconv.Itoa(message)))
+	ended, end := context.WithCancel(r.t.Context())
+	end()
+	return r.Reply(ended, receipt.Message)
 }
 
 // firstKey returns the idempotency key of a process's first call.
