@@ -78,7 +78,12 @@ func (n *node) prepare(ctx context.Context) error {
 		s.each(into(&id, &slot, &now), `insert into nodes (slot, lease)
 			select min(s), clock_timestamp() + $1 from generate_series(0, $2 - 1) s where not exists (select from nodes where slot = s)
 			having count(*) > 0 on conflict do nothing returning id, slot, clock_timestamp()`, n.lease, store.Slots)
-		if err := s.send(); err != nil {
+		err := s.send()
+		if _, slow := errors.AsType[*store.Conflict](err); slow {
+			// Nodes arrive one at a time, and a commit can take longer than lockWait.
+			continue
+		}
+		if err != nil {
 			return err
 		}
 		if id != 0 {

@@ -3,6 +3,7 @@ package postgres_test
 import (
 	"errors"
 	"testing"
+	"time"
 
 	"github.com/segno/segno/store"
 	"github.com/segno/segno/store/postgres"
@@ -87,6 +88,66 @@ func TestAKeyThatWasPresumedUnusedIsChecked(t *testing.T) {
 			postgres.KeepBusy(n)
 			if update(t, n, look("k")); !used {
 				t.Error("the key was presumed unused again")
+			}
+		})
+	}
+}
+
+func TestANodeJoinsWhileAnothersArrivalIsSlowToCommit(t *testing.T) {
+	url := pgtest.URL(t)
+	s := open(t, url)
+	slow, err := pgtest.Connect(t, url).Begin(t.Context())
+	must(t, err)
+	_, err = slow.Exec(t.Context(), "update arrivals set arrivals = arrivals + 1")
+	must(t, err)
+	committed := make(chan error, 1)
+	time.AfterFunc(300*time.Millisecond, func() { committed <- slow.Commit(t.Context()) })
+	defer func() { must(t, <-committed) }()
+	update(t, join(t, s), func(store.SharedTx) error { return nil })
+}
+
+func TestALoneNodesTransactionMeetsWhatComesInItsMidst(t *testing.T) {
+	add := func(tx store.SharedTx) error { return addEntry(tx) }
+	for name, c := range map[string]struct {
+		// asked is true if the transaction has made a round trip by then.
+		asked, fenced, loneWins bool
+	}{
+		"a node, before it has asked":  {},
+		"a node, after it has asked":   {asked: true, loneWins: true},
+		"a fence, before it has asked": {fenced: true},
+	} {
+		t.Run(name, func(t *testing.T) {
+			url := pgtest.URL(t)
+			s := open(t, url)
+			n := join(t, s)
+			update(t, n, func(tx store.SharedTx) error { return tx.PutInstance(store.Instance{ID: 1}, store.Change{}) })
+			postgres.KeepBusy(n)
+			var others error
+			lones := n.Update(t.Context(), nil, func(tx store.SharedTx) error {
+				must(t, add(tx))
+				if c.asked {
+					_, err := tx.Mark("m")
+					must(t, err)
+				}
+				if c.fenced {
+					_, others = pgtest.Connect(t, url).Exec(t.Context(), "update nodes set slot = null")
+				} else {
+					others = join(t, s).Update(t.Context(), nil, add)
+				}
+				return nil
+			})
+			winner, loser := others, lones
+			if c.loneWins {
+				winner, loser = lones, others
+			}
+			if _, ok := errors.AsType[*store.Conflict](loser); !ok || winner != nil {
+				t.Fatalf("the winner's error is %v and the loser's %v, want none and a conflict", winner, loser)
+			}
+			if c.loneWins {
+				wantConflict(t, n, add)
+			}
+			if err := n.Update(t.Context(), nil, add); c.fenced && !errors.Is(err, store.ErrFenced) || !c.fenced && err != nil {
+				t.Errorf("the error of its next transaction is %v", err)
 			}
 		})
 	}
