@@ -69,15 +69,20 @@ func signal(c chan<- struct{}) {
 	}
 }
 
-// longestGathering bounds the wait for a fuller batch.
-const longestGathering = time.Millisecond
+const (
+	// longestGathering bounds the wait for a fuller batch.
+	longestGathering = time.Millisecond
+	// mostYields bounds it where the clock stands still while a goroutine runs, as under testing/synctest.
+	mostYields = 10_000
+)
 
 // gather gives way to those whom the last commit has set going, for as long as they keep coming back, so that they
 // share the next. It spends a small part of what the last batch took, and nearly nothing if nobody comes.
 func (in *inbox) gather(lastBatch time.Duration) {
 	most := min(lastBatch/4, longestGathering)
 	began, posts := time.Now(), in.posts.Load()
-	for until := most / 32; ; {
+	until := most / 32
+	for range mostYields {
 		runtime.Gosched()
 		spent := time.Since(began)
 		if now := in.posts.Load(); now != posts {
