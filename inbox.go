@@ -98,6 +98,11 @@ func (in *inbox) gather(lastBatch time.Duration) {
 func (in *inbox) take(closing bool) post {
 	in.mu.Lock()
 	defer in.mu.Unlock()
+	// A signal left over would rouse the runner after it has answered Settle, while the caller moves its clock.
+	select {
+	case <-in.signal:
+	default:
+	}
 	taken := in.pending
 	clear(in.spareReturns)
 	in.pending, in.spareReturns, in.closed = post{returns: in.spareReturns[:0]}, taken.returns, closing

@@ -15,3 +15,14 @@ func TestGatheringEndsOnAClockThatStandsStill(t *testing.T) {
 		}
 	})
 }
+
+func TestWhatIsTakenRousesNobody(t *testing.T) {
+	in := &inbox{signal: make(chan struct{}, 1)}
+	in.post(func(p *post) { p.drain = true })
+	if !in.take(false).drain || len(in.signal) > 0 {
+		t.Error("the post was not taken, or its signal was left")
+	}
+	if in.post(func(*post) {}); len(in.signal) == 0 {
+		t.Error("a later post left no signal")
+	}
+}
