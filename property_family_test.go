@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 	"testing"
+	"testing/synctest"
 
 	"github.com/segno/segno"
 	"github.com/segno/segno/dsl"
@@ -33,16 +34,18 @@ func TestFamiliesEndTogether(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	generate.CheckBusiness(t, 200, []string{
-		"a child told to cancel", "a child told to compensate", "a child told to terminate", "a completed child undone",
-		"a caller that waits for a suspended instance", "a task completed", "a send delivered",
-	}, func(c *generate.Case) {
-		s := newStage(t.Context(), c, memory.New())
-		s.config.Processes, s.config.Decisions = append(s.config.Processes, used...), []*segno.Decision{table}
-		s.config.Partners = segno.Partners{generate.Partner: s, generate.OtherPartner: s}
-		s.family = &family{stage: s, children: map[string]string{}, undone: map[string]bool{}, owed: map[string]int{}}
-		s.play()
-		s.family.finish()
+	synctest.Test(t, func(t *testing.T) {
+		generate.CheckBusiness(t, 200, []string{
+			"a child told to cancel", "a child told to compensate", "a child told to terminate", "a completed child undone",
+			"a caller that waits for a suspended instance", "a task completed", "a send delivered",
+		}, func(c *generate.Case) {
+			s := newStage(t.Context(), c, memory.New())
+			s.config.Processes, s.config.Decisions = append(s.config.Processes, used...), []*segno.Decision{table}
+			s.config.Partners = segno.Partners{generate.Partner: s, generate.OtherPartner: s}
+			s.family = &family{stage: s, children: map[string]string{}, undone: map[string]bool{}, owed: map[string]int{}}
+			s.play()
+			s.family.finish()
+		})
 	})
 }
 

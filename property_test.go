@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"sync"
 	"testing"
+	"testing/synctest"
 	"time"
 
 	"github.com/segno/segno"
@@ -24,20 +25,24 @@ import (
 // pauses and restarts. property_fates_test.go has what must hold.
 func TestEveryMessageHasOneFate(t *testing.T) {
 	t.Parallel()
-	generate.Check(t, 600, []string{
-		"consumed", "dead", "refused", "ignored", "held, then consumed", "held, then dead", "held, then refused", "dead, then held",
-		"refused as duplicate", "refused as noInstance", "a repeated request", "a reply with a fault", "a restart with a message held",
-		"completed", "faulted", "cancelled", "terminated", "suspended",
-	}, func(c *generate.Case) { newStage(t.Context(), c, memory.New()).play() })
+	synctest.Test(t, func(t *testing.T) {
+		generate.Check(t, 600, []string{
+			"consumed", "dead", "refused", "ignored", "held, then consumed", "held, then dead", "held, then refused", "dead, then held",
+			"refused as duplicate", "refused as noInstance", "a repeated request", "a reply with a fault", "a restart with a message held",
+			"completed", "faulted", "cancelled", "terminated", "suspended",
+		}, func(c *generate.Case) { newStage(t.Context(), c, memory.New()).play() })
+	})
 }
 
 func TestEveryMessageHasOneFateOnSQLite(t *testing.T) {
 	t.Parallel()
-	generate.Check(t, 60, []string{"consumed", "dead", "held, then consumed", "a restart with a message held"}, func(c *generate.Case) {
-		db, err := sqlite.Open(filepath.Join(t.TempDir(), "segno.db"))
-		c.Must(err)
-		defer db.Close()
-		newStage(t.Context(), c, db).play()
+	synctest.Test(t, func(t *testing.T) {
+		generate.Check(t, 60, []string{"consumed", "dead", "held, then consumed", "a restart with a message held"}, func(c *generate.Case) {
+			db, err := sqlite.Open(filepath.Join(t.TempDir(), "segno.db"))
+			c.Must(err)
+			defer db.Close()
+			newStage(t.Context(), c, db).play()
+		})
 	})
 }
 
@@ -128,7 +133,9 @@ func (s *stage) restart() {
 	s.open()
 }
 
+// pause moves the clock while the engine sleeps, which it does until the next event. So a seed always plays alike.
 func (s *stage) pause(d time.Duration) {
+	synctest.Wait()
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.now = s.now.Add(d)

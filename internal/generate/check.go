@@ -138,12 +138,13 @@ func (c *Case) run(play func(*Case)) {
 
 func (c *Case) report(test string) string {
 	var text strings.Builder
-	fmt.Fprintf(&text, "to play this again: -run '%s$' -seed %d -cases 1\n\n", test, c.seed)
+	// The failure comes first, as a log may cut a long story short.
+	fmt.Fprintf(&text, "%s\nto play this again: -run '%s$' -seed %d -cases 1\n\n", c.failure, test, c.seed)
 	for i, line := range strings.Split(c.Process.YAML, "\n") {
 		fmt.Fprintf(&text, "%3d  %s\n", i+1, line)
 	}
 	for _, note := range c.notes {
 		text.WriteString(note() + "\n")
 	}
-	return text.String() + "\nFAILURE: " + c.failure
+	return text.String()
 }
