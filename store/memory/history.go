@@ -1,41 +1,28 @@
 package memory
 
-import (
-	"encoding/binary"
-	"time"
+import "github.com/segno/segno/store"
 
-	"github.com/segno/segno/store"
-)
-
-// records is a run of history records. They are most of what a store holds, and as bytes they cost the garbage collector nothing.
+// records is a run of packed history records.
 type records []byte
 
-// noData is the size that tells nil from empty.
-const noData = -1
+func historyFields(p *packer, h *store.HistoryRecord) {
+	number(p, &h.First)
+	number(p, &h.Count)
+	p.time(&h.Time)
+	blob(p, &h.Data)
+}
 
 func (r records) with(h store.HistoryRecord) records {
-	size := int64(len(h.Data))
-	if h.Data == nil {
-		size = noData
-	}
-	for _, n := range [...]int64{int64(h.First), int64(h.Count), h.Time.Unix(), int64(h.Time.Nanosecond()), size} {
-		r = binary.AppendVarint(r, n)
-	}
-	return append(r, h.Data...)
+	p := packer{data: r}
+	historyFields(&p, &h)
+	return p.data
 }
 
 // cut returns the first record, and the rest.
-func (r records) cut() (store.HistoryRecord, records) {
-	number := func() int64 {
-		n, size := binary.Varint(r)
-		r = r[size:]
-		return n
-	}
-	h := store.HistoryRecord{First: int(number()), Count: int(number()), Time: time.Unix(number(), number()).UTC()}
-	if size := number(); size != noData {
-		h.Data, r = r[:size:size], r[size:]
-	}
-	return h, r
+func (r records) cut() (h store.HistoryRecord, rest records) {
+	p := packer{data: r, reading: true}
+	historyFields(&p, &h)
+	return h, p.data
 }
 
 func (in *instance) dropHistory(from, to int) {
@@ -51,10 +38,7 @@ func (in *instance) dropHistory(from, to int) {
 }
 
 func (t *tables) History(id int64, from, limit int) ([]store.HistoryRecord, error) {
-	in := t.instances[id]
-	if in == nil {
-		return nil, nil
-	}
+	in, _ := t.instances.get(id)
 	var found []store.HistoryRecord
 	entries := 0
 	for _, rest := range [...]records{in.head, in.history} {

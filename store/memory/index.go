@@ -43,6 +43,9 @@ func (s ids) after(id int64) ids {
 }
 
 func (s ids) has(id int64) bool {
+	if id > s.last() {
+		return false
+	}
 	_, found := slices.BinarySearch(s, id)
 	return found
 }

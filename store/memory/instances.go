@@ -15,6 +15,29 @@ type instance struct {
 	head, history records
 }
 
+func instanceFields(p *packer, in *instance) {
+	number(p, &in.ID)
+	text(p, &in.Process)
+	text(p, &in.Version)
+	text(p, &in.Status)
+	p.time(&in.Started)
+	p.time(&in.Ended)
+	text(p, &in.Reason)
+	p.bool(&in.Unreadable)
+	number(p, &in.Parent)
+	p.bool(&in.Owes)
+	p.time(&in.Wake)
+	number(p, &in.WakeOrder)
+	p.texts(&in.Calling)
+	text(p, &in.Trace)
+	number(p, &in.WholeBytes)
+	number(p, &in.AppendedBytes)
+	number(p, &in.Entries)
+	blob(p, &in.state)
+	blob(p, &in.head)
+	blob(p, &in.history)
+}
+
 // formerInstance is what a write replaced: the zero instance, if there was none.
 type formerInstance struct {
 	id int64
@@ -22,11 +45,9 @@ type formerInstance struct {
 }
 
 func (t *tables) PutInstance(row store.Instance, change store.Change) error {
-	var next instance
-	if old := t.instances[row.ID]; old != nil {
-		next = *old
-	}
+	next, _ := t.instances.get(row.ID)
 	t.formerInstances = append(t.formerInstances, formerInstance{row.ID, next})
+	old := &t.formerInstances[len(t.formerInstances)-1].instance
 	next.Instance = row
 	if change.Append {
 		next.state = append(next.state, change.State...)
@@ -37,30 +58,26 @@ func (t *tables) PutInstance(row store.Instance, change store.Change) error {
 		next.history = next.history.with(change.History)
 	}
 	next.dropHistory(change.DropFrom, change.DropTo)
-	t.setInstance(row.ID, &next)
+	t.setInstance(row.ID, old, &next)
 	return nil
 }
 
 func (t *tables) DeleteInstance(id int64) error {
-	if old := t.instances[id]; old != nil {
-		t.formerInstances = append(t.formerInstances, formerInstance{id, *old})
+	if old, found := t.instances.get(id); found {
+		t.formerInstances = append(t.formerInstances, formerInstance{id, old})
 		t.deleteKeys(id)
 		t.deleteTasks(id)
-		t.setInstance(id, &instance{})
+		t.setInstance(id, &old, &instance{})
 	}
 	return nil
 }
 
 // setInstance overwrites an instance, and removes it if next is the zero one.
-func (t *tables) setInstance(id int64, next *instance) {
-	in := t.instances[id]
-	switch {
-	case in == nil:
-		in = new(instance)
-		t.instances[id], t.instanceIDs = in, t.instanceIDs.with(id)
-	case next.ID == 0:
-		delete(t.instances, id)
-		t.instanceIDs = t.instanceIDs.without(id)
+func (t *tables) setInstance(id int64, in, next *instance) {
+	if next.ID == 0 {
+		t.instances.remove(id)
+	} else {
+		t.instances.put(id, next, !next.Ended.IsZero() && !next.Owes)
 	}
 	if in.ID != next.ID || in.Status != next.Status || in.Owes != next.Owes {
 		t.count(in, -1)
@@ -80,7 +97,6 @@ func (t *tables) setInstance(id int64, next *instance) {
 	if !in.Wake.Equal(next.Wake) || in.WakeOrder != next.WakeOrder {
 		t.wakes.set(id, next.Wake, next.WakeOrder)
 	}
-	*in = *next
 }
 
 // group is the instances that are counted together.
@@ -112,21 +128,21 @@ func (t *tables) Counts() ([]store.Count, error) {
 }
 
 func (t *tables) Instance(id int64) (store.Instance, error) {
-	if in := t.instances[id]; in != nil {
+	if in, found := t.instances.get(id); found {
 		return in.Instance, nil
 	}
 	return store.Instance{}, store.ErrNotFound
 }
 
 func (t *tables) State(id int64) ([]byte, error) {
-	if in := t.instances[id]; in != nil {
+	if in, found := t.instances.get(id); found {
 		return slices.Clip(in.state), nil
 	}
 	return nil, store.ErrNotFound
 }
 
 func (t *tables) Instances(q store.InstanceQuery) ([]store.Instance, error) {
-	candidates := t.instanceIDs
+	candidates := t.instances.ids
 	switch {
 	case q.Keys != nil:
 		candidates = nil
@@ -142,7 +158,7 @@ func (t *tables) Instances(q store.InstanceQuery) ([]store.Instance, error) {
 	}
 	var found []store.Instance
 	for _, id := range candidates.after(q.After) {
-		in := t.instances[id]
+		in, _ := t.instances.get(id)
 		if matches(q.Process, in.Process) && matches(q.Status, in.Status) && matches(q.Parent, in.Parent) &&
 			(q.Calling == "" || slices.Contains(in.Calling, q.Calling)) {
 			if found = append(found, in.Instance); len(found) == q.Limit {
@@ -159,8 +175,6 @@ func matches[T comparable](wanted, actual T) bool {
 }
 
 func (t *tables) NextWake() (store.Instance, error) {
-	if in := t.instances[t.wakes.first()]; in != nil {
-		return in.Instance, nil
-	}
-	return store.Instance{}, nil
+	in, _ := t.instances.get(t.wakes.first())
+	return in.Instance, nil
 }

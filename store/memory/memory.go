@@ -20,13 +20,12 @@ type Store struct {
 
 // tables is the data, and also the transaction: it writes in place, and keeps a list of how to take each write back.
 type tables struct {
-	instances   map[int64]*instance
-	instanceIDs ids
-	wakes       timeline
-	counts      map[group]tally
-	children    map[int64]ids
-	callers     map[string]ids
-	holders     map[name]ids
+	instances shelf[instance]
+	wakes     timeline
+	counts    map[group]tally
+	children  map[int64]ids
+	callers   map[string]ids
+	holders   map[name]ids
 	// keys has the keys that each instance holds or has held, and keyed each key's instances.
 	keys  map[int64][]name
 	keyed map[string]ids
@@ -35,8 +34,7 @@ type tables struct {
 	latest   map[string]string
 	marks    map[string]string
 
-	messages   map[int64]store.Message
-	messageIDs ids
+	messages   shelf[store.Message]
 	held       map[mailbox]ids
 	heldCounts map[name]int
 	expiries   timeline
@@ -65,10 +63,10 @@ type name struct{ process, name string }
 // New returns an empty store.
 func New() *Store {
 	return &Store{tables: tables{
-		instances: map[int64]*instance{}, counts: map[group]tally{}, children: map[int64]ids{}, callers: map[string]ids{},
+		instances: newShelf(instanceFields), counts: map[group]tally{}, children: map[int64]ids{}, callers: map[string]ids{},
 		holders: map[name]ids{}, keys: map[int64][]name{}, keyed: map[string]ids{},
 		versions: map[string]store.Version{}, latest: map[string]string{}, marks: map[string]string{},
-		messages: map[int64]store.Message{}, held: map[mailbox]ids{}, heldCounts: map[name]int{}, originals: map[name]ids{},
+		messages: newShelf(messageFields), held: map[mailbox]ids{}, heldCounts: map[name]int{}, originals: map[name]ids{},
 		tasks: map[store.TaskID]store.Task{}, offered: map[string]taskIDs{}, assigned: map[string]taskIDs{},
 		milestones: map[int64]store.Milestone{}, named: map[name]ids{}, termed: map[string]ids{}, reached: map[int64]ids{},
 	}}
@@ -106,10 +104,11 @@ func (s *Store) Update(ctx context.Context, write func(store.Tx) error) error {
 			undo()
 		}
 		for _, former := range slices.Backward(t.formerInstances) {
-			t.setInstance(former.id, &former.instance)
+			now, _ := t.instances.get(former.id)
+			t.setInstance(former.id, &now, &former.instance)
 		}
 		for _, former := range slices.Backward(t.formerMessages) {
-			t.setMessage(former.id, former.Message)
+			t.setMessage(former.id, t.message(former.id), former.Message)
 		}
 	}
 	t.undo, t.formerInstances, t.formerMessages = emptied(t.undo), emptied(t.formerInstances), emptied(t.formerMessages)
@@ -123,7 +122,7 @@ func emptied[T any](list []T) []T {
 }
 
 func (t *tables) LastIDs() (instance, message int64, err error) {
-	return t.instanceIDs.last(), t.messageIDs.last(), nil
+	return t.instances.ids.last(), t.messages.ids.last(), nil
 }
 
 func (t *tables) PutVersion(v store.Version) error {

@@ -9,6 +9,27 @@ import (
 // mailbox names a list of held messages. That with no operation has all those under its key.
 type mailbox struct{ process, key, operation string }
 
+func messageFields(p *packer, m *store.Message) {
+	number(p, &m.ID)
+	text(p, &m.Process)
+	text(p, &m.Operation)
+	blob(p, &m.Body)
+	p.bool(&m.Request)
+	p.bool(&m.Outbound)
+	text(p, &m.Trace)
+	p.time(&m.Arrived)
+	text(p, &m.Fate)
+	p.time(&m.Since)
+	number(p, &m.Instance)
+	p.texts(&m.Keys)
+	text(p, &m.Address)
+	text(p, &m.Keying)
+	p.time(&m.Expires)
+	p.texts(&m.Identities)
+	number(p, &m.Original)
+	blob(p, &m.Outcome)
+}
+
 // formerMessage is what a write replaced: the zero Message, if there was none.
 type formerMessage struct {
 	id int64
@@ -21,20 +42,20 @@ func (t *tables) PutMessage(m store.Message) error {
 }
 
 func (t *tables) DeleteMessage(id int64) error {
-	if _, ok := t.messages[id]; ok {
+	if t.messages.ids.has(id) {
 		t.replaceMessage(id, store.Message{})
 	}
 	return nil
 }
 
 func (t *tables) replaceMessage(id int64, next store.Message) {
-	t.formerMessages = append(t.formerMessages, formerMessage{id, t.messages[id]})
-	t.setMessage(id, next)
+	old := t.message(id)
+	t.formerMessages = append(t.formerMessages, formerMessage{id, old})
+	t.setMessage(id, old, next)
 }
 
 // setMessage replaces a message, and removes it if next is the zero Message.
-func (t *tables) setMessage(id int64, next store.Message) {
-	old, existed := t.messages[id]
+func (t *tables) setMessage(id int64, old, next store.Message) {
 	t.indexHeld(old, -1)
 	t.indexHeld(next, +1)
 	var expires time.Time
@@ -43,14 +64,12 @@ func (t *tables) setMessage(id int64, next store.Message) {
 	}
 	t.expiries.set(id, expires, 0)
 	if next.ID == 0 {
-		delete(t.messages, id)
-		t.messageIDs = t.messageIDs.without(id)
+		t.messages.remove(id)
 		t.indexIdentities(old, false)
 		return
 	}
-	t.messages[id] = next
-	if !existed {
-		t.messageIDs = t.messageIDs.with(id)
+	t.messages.put(id, &next, next.Fate != store.Held)
+	if old.ID == 0 {
 		t.indexIdentities(next, true)
 	}
 }
@@ -77,8 +96,14 @@ func (t *tables) indexHeld(m store.Message, count int) {
 	}
 }
 
+// message returns the zero Message if there is none.
+func (t *tables) message(id int64) store.Message {
+	m, _ := t.messages.get(id)
+	return m
+}
+
 func (t *tables) Message(id int64) (store.Message, error) {
-	if m, ok := t.messages[id]; ok {
+	if m, found := t.messages.get(id); found {
 		return m, nil
 	}
 	return store.Message{}, store.ErrNotFound
@@ -86,8 +111,8 @@ func (t *tables) Message(id int64) (store.Message, error) {
 
 func (t *tables) Messages(q store.MessageQuery) ([]store.Message, error) {
 	var found []store.Message
-	for _, id := range t.messageIDs.after(q.After) {
-		if m := t.messages[id]; matches(q.Process, m.Process) && matches(q.Fate, m.Fate) {
+	for _, id := range t.messages.ids.after(q.After) {
+		if m := t.message(id); matches(q.Process, m.Process) && matches(q.Fate, m.Fate) {
 			if q.WithoutBodies {
 				m.Body = nil
 			}
@@ -101,7 +126,7 @@ func (t *tables) Messages(q store.MessageQuery) ([]store.Message, error) {
 
 func (t *tables) NextHeld(process, key, operation string, after int64) (store.Message, error) {
 	if later := t.held[mailbox{process, key, operation}].after(after); len(later) > 0 {
-		return t.messages[later[0]], nil
+		return t.message(later[0]), nil
 	}
 	return store.Message{}, nil
 }
@@ -110,8 +135,8 @@ func (t *tables) CountHeld(process, operation string) (int, error) {
 	return t.heldCounts[name{process, operation}], nil
 }
 
-func (t *tables) NextExpiry() (store.Message, error) { return t.messages[t.expiries.first()], nil }
+func (t *tables) NextExpiry() (store.Message, error) { return t.message(t.expiries.first()), nil }
 
 func (t *tables) Original(process, identity string) (store.Message, error) {
-	return t.messages[t.originals[name{process, identity}].last()], nil
+	return t.message(t.originals[name{process, identity}].last()), nil
 }
