@@ -108,7 +108,10 @@ func (b *batch) takeBack(a *active) error {
 			return err
 		}
 	}
-	return b.step(a, halt)
+	if err := b.step(a, halt); err != nil {
+		return err
+	}
+	return b.repeatCancel(a)
 }
 
 func (b *batch) readState(a *active) (unreadable, err error) {
@@ -155,9 +158,6 @@ func (b *batch) decode(row store.Instance, state []byte) (*interp.Instance, erro
 	return interp.Decode(d.Process, state)
 }
 
-// unreadableReason starts the Reason of an instance that is set aside.
-const unreadableReason = "its state cannot be read: "
-
 // unreadablePause is how often an instance that has ended with sends to deliver is read again, as it takes no command.
 const unreadablePause = 5 * time.Minute
 
@@ -167,7 +167,7 @@ func (b *batch) setAside(a *active, cause error) error {
 	if known && !ended {
 		return nil
 	}
-	a.row.Reason, a.row.Unreadable, a.row.Wake, a.row.WakeOrder = unreadableReason+cause.Error(), true, time.Time{}, 0
+	a.row.Reason, a.row.Unreadable, a.row.Wake, a.row.WakeOrder = "its state cannot be read: "+cause.Error(), true, time.Time{}, 0
 	if row := a.row; !ended {
 		a.row.Status = string(Suspended)
 		b.announce(a)

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"strings"
 
 	"github.com/segno/segno/correlation"
 	"github.com/segno/segno/expr"
@@ -97,11 +96,12 @@ func (b *batch) command(a *active, o interp.Repair) (refusal, err error) {
 		return nil, b.step(a, event)
 	}
 	// What it has missed comes first, as the command may have it recall the very children whose ends those are.
-	if strings.HasPrefix(a.row.Reason, unreadableReason) {
-		err = b.repeatCancel(a)
+	reports, unreadable, err := b.missedReports(a)
+	if unreadable != "" && command != interp.Terminate {
+		return fmt.Errorf("%s is %w: it waits for the instance %s, which has ended, but whose state cannot be read", command, ErrNotAllowed, unreadable), nil
 	}
-	if err == nil && a.instance != nil {
-		err = b.repeatReports(a)
+	for i := 0; i < len(reports) && err == nil; i++ {
+		err = b.step(a, reports[i])
 	}
 	if err == nil {
 		err = b.step(a, event)

@@ -169,8 +169,9 @@ func (b *batch) report(to int64, r interp.Report) {
 	b.errands = append(b.errands, errand{signal: interp.Signal{To: formatID(to), Event: r}})
 }
 
-// repeatReports tells a suspended instance of the ends that it still waits for, which it has missed while its state could not be read.
-func (b *batch) repeatReports(a *active) error {
+// missedReports returns the ends that a suspended instance still waits for, which it has missed while its state could not
+// be read. unreadable is a called instance whose end cannot be told, as its own state cannot be read now.
+func (b *batch) missedReports(a *active) (reports []interp.Report, unreadable string, _ error) {
 	for _, wait := range a.instance.Waits(math.MaxInt) {
 		if wait.Instance == "" {
 			continue
@@ -184,23 +185,24 @@ func (b *batch) repeatReports(a *active) error {
 		if err == nil {
 			err = b.loadEnded(called)
 		}
-		if err != nil {
-			return err
-		}
-		report := interp.Report{From: wait.Instance, Status: Terminated}
-		if called.instance != nil {
-			report = called.instance.Report()
-		}
-		if err := b.step(a, report); err != nil {
-			return err
+		switch {
+		case err != nil:
+			return nil, "", err
+		case Status(row.Status) == Terminated:
+			// That may have been done without its state.
+			reports = append(reports, interp.Report{From: wait.Instance, Status: Terminated})
+		case called.instance == nil:
+			unreadable = wait.Instance
+		default:
+			reports = append(reports, called.instance.Report())
 		}
 	}
-	return nil
+	return reports, unreadable, nil
 }
 
 // repeatCancel cancels a child that has missed its caller's word while its state could not be read.
 func (b *batch) repeatCancel(a *active) error {
-	if !a.instance.Caller().Child {
+	if a.instance == nil || !a.instance.Caller().Child {
 		return nil
 	}
 	caller, err := b.load(a.row.Parent)

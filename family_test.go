@@ -268,6 +268,32 @@ func TestWhatAnUnreadableInstanceMissedIsMadeUp(t *testing.T) {
 			r.wantStatuses(segno.Faulted, segno.Cancelled)
 		})
 	})
+	t.Run("a caller's cancel, while suspended at an activity", func(t *testing.T) {
+		onEachStore(t, func(t *testing.T, open opener) {
+			f := files{"p": "uses: [q.yaml]\ndo: [{call: q, timeout: 1h}]", "q": "partners: {s: }\nonFault: suspend\ndo: [throw: broken, invoke: s.book]"}
+			s := &spy{}
+			r := open(segno.Config{Partners: s.partners()}, f.load(t, "p")...)
+			r.start(nil)
+			miss(r, 2)
+			wantError(t, r.Skip(t.Context(), "2"), segno.ErrNotAllowed)
+			r.wantStatuses(segno.Faulted, segno.Cancelled)
+			s.wantOperations(t)
+		})
+	})
+	t.Run("a child's end, but only once the child can be read", func(t *testing.T) {
+		onEachStore(t, func(t *testing.T, open opener) {
+			f := files{"p": "uses: [q.yaml]\noutput: ${n}\ndo: [{call: q, into: n}]", "q": "output: 7\ndo: [wait: 1h]"}
+			r := open(segno.Config{}, f.load(t, "p")...)
+			id := r.start(nil)
+			miss(r, 1)
+			sound := r.replaceState(2, []byte("damaged"))
+			wantError(t, r.Resume(t.Context(), id), segno.ErrNotAllowed)
+			r.wantStatuses(segno.Suspended, segno.Completed)
+			r.replaceState(2, sound)
+			r.must(r.Resume(t.Context(), id))
+			r.wantOutput(id, "7")
+		})
+	})
 	t.Run("the next attempt of a send, after the end", func(t *testing.T) {
 		onEachStore(t, func(t *testing.T, open opener) {
 			up := time.Now().Add(time.Hour)
