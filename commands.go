@@ -60,9 +60,15 @@ func (e *Engine) Command(ctx context.Context, id string, command interp.Command,
 func (e *Engine) command(ctx context.Context, id string, o interp.Repair) error {
 	var refusal error
 	err := e.do(ctx, func(b *batch) error {
+		if f := b.microflows.running[parseID(id)]; f != nil {
+			refusal = b.commandMicroflow(f, o.Command)
+			return nil
+		}
 		a, err := b.load(parseID(id))
 		if errors.Is(err, ErrNotFound) {
-			refusal = err
+			if refusal = err; b.results.ofInstance(id) != nil {
+				refusal = fmt.Errorf("%s is %w: the microflow has ended", o.Command, ErrNotAllowed)
+			}
 			return nil
 		}
 		if err == nil {

@@ -162,9 +162,9 @@ func (b *batch) addLiveVersions(c *catalog) error {
 			return err
 		}
 	}
-	for p := range b.microflows.running {
-		if c.versions[p.Version] == nil {
-			c.add(p)
+	for _, f := range b.microflows.running {
+		if c.versions[f.row.Version] == nil {
+			c.add(f.version.Process)
 		}
 	}
 	return nil

@@ -35,7 +35,9 @@ type microflow struct {
 	keys     repeatableKeys
 	// measureAt is the length of its history at which its state is next measured.
 	measureAt int
-	// finish, if set, is told of its end, and nobody can look it up.
+	// reported is true once the log has said that it runs long.
+	reported bool
+	// finish, if set, is told of its end. Nobody can look it up then, unless it gets a command.
 	finish func(result payload)
 	// timeOut, if set, is called if it has not ended by the deadline.
 	timeOut  func()
@@ -65,8 +67,8 @@ func (f *microflow) HeapSlot() *heap.Slot { return &f.slot }
 // microflows is what the runner keeps of them.
 type microflows struct {
 	wakes heap.Heap[*microflow]
-	// running counts them by version, so that a reload keeps those.
-	running map[*Process]int
+	// running has them by id, for commands, and so that a reload keeps their versions.
+	running map[int64]*microflow
 	// order is apart from that of the stored instances, which has a mark.
 	order int
 }
@@ -94,7 +96,7 @@ func (r *runner) launch(f *microflow) {
 		return
 	}
 	r.microflowCount.Add(1)
-	r.microflows.running[f.version.Process]++
+	r.microflows.running[f.row.ID] = f
 	r.microflows.plan(f)
 }
 
@@ -198,6 +200,7 @@ func (r *runner) stepMicroflow(f *microflow, event interp.Event) {
 	r.calls.withdrawFor(f, &s.Effects)
 	if !in.Status().Ended() {
 		r.microflows.plan(f)
+		r.reportIfLong(f, now)
 		return
 	}
 	var result payload
@@ -260,21 +263,19 @@ func (r *runner) calleeOfMicroflow(c *catalog, process string) interp.Callee {
 func (r *runner) endMicroflow(f *microflow, ending *Instance, result payload) {
 	f.instance, f.ending, f.keys = nil, ending, repeatableKeys{}
 	r.microflowCount.Add(-1)
-	if r.microflows.running[f.version.Process]--; r.microflows.running[f.version.Process] == 0 {
-		delete(r.microflows.running, f.version.Process)
-	}
+	delete(r.microflows.running, f.row.ID)
 	r.config.Meter.Ended(ending.Summary)
 	if f.reply == nil {
 		f.reply = &payload{fault: result.fault}
 	}
 	if f.finish != nil {
 		f.finish(result)
-		return
-	}
-	if ending.Fault != nil && !f.message.Request && (f.message.ID != 0 || f.row.Parent != 0) {
+	} else if ending.Fault != nil && !f.message.Request && (f.message.ID != 0 || f.row.Parent != 0) {
 		r.config.Logger.Warn("a microflow that owes no reply has faulted", "process", f.row.Process, "instance", ending.ID, "fault", ending.Fault.Name)
 	}
-	r.conclude(f)
+	if f.done != nil {
+		r.conclude(f)
+	}
 }
 
 func (r *runner) conclude(f *microflow) {

@@ -229,6 +229,36 @@ func TestAnEndlessMicroflowHarmsNoOther(t *testing.T) {
 	wantError(t, errorOf(r.Wait(t.Context(), endless)), segno.ErrClosed)
 }
 
+func TestAnEndlessMicroflowCanBeTerminated(t *testing.T) {
+	r := newRig(t, "durable: false\ndo: [{while: true, do: [empty]}]", segno.Config{})
+	id := r.start(nil)
+	wantError(t, r.Suspend(t.Context(), id), segno.ErrNotAllowed)
+	r.must(r.Terminate(t.Context(), id))
+	wantFault(t, errorOf(r.Wait(t.Context(), id)), "terminated")
+	wantError(t, r.Terminate(t.Context(), id), segno.ErrNotAllowed)
+}
+
+func TestTheLogNamesAMicroflowThatRunsLongSoThatItCanBeCancelled(t *testing.T) {
+	f := files{
+		"p": "uses: [q.yaml]\ndo: [{call: q, timeout: 1h}]",
+		"q": "durable: false\npartners: {s: }\ndo: [{invoke: s.book, compensationHandler: [invoke: s.undo]}, {while: true, do: [invoke: s.poll]}]",
+	}
+	onEachStore(t, func(t *testing.T, open opener) {
+		s, log := &spy{answer: slow}, &strings.Builder{}
+		r := open(segno.Config{Partners: s.partners()}, f.load(t, "p")...)
+		r.config.Logger = slog.New(slog.NewTextHandler(log, nil))
+		r.restart()
+		caller := r.start(nil)
+		time.Sleep(5 * time.Minute)
+		synctest.Wait()
+		wantSame(t, "the warnings", strings.Count(log.String(), "should have ended\" process=q instance=2\n"), 1)
+		r.must(r.Cancel(t.Context(), "2"))
+		wantFault(t, errorOf(r.Wait(t.Context(), "2")), "cancelled")
+		wantFault(t, errorOf(r.Wait(t.Context(), caller)), "cancelled")
+		wantSame(t, "the last call", s.calls[len(s.calls)-1].Operation, "undo")
+	})
+}
+
 func TestTheLimitOnStateEndsAMicroflow(t *testing.T) {
 	r := newRig(t, "durable: false\ndo: [{forEach: i, from: 1, to: '${input}', do: [{scope: s, do: [empty], compensationHandler: [empty]}]}]",
 		segno.Config{Limits: segno.Limits{StateBytes: 50_000}})

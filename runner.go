@@ -52,7 +52,7 @@ type runner struct {
 }
 
 func newRunner(ctx context.Context, e *Engine) *runner {
-	r := &runner{Engine: e, ctx: ctx, repeats: map[int64][]int64{}, microflows: microflows{running: map[*Process]int{}}}
+	r := &runner{Engine: e, ctx: ctx, repeats: map[int64][]int64{}, microflows: microflows{running: map[int64]*microflow{}}}
 	r.calls = switchboard{engine: e, runner: r, ctx: ctx, crew: newCrew(), open: map[callID]*outgoing{}, openOf: map[int64]int{}, parkings: map[context.Context]func() bool{}}
 	if e.node != nil {
 		r.beginCluster()
