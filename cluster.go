@@ -22,8 +22,11 @@ type cluster struct {
 	// setbacks has, by the id of an instance or a message, what has kept its answers, wakes or expiry waiting.
 	setbacks  map[int64]*setback
 	postponed []postponed
-	// insistAfter is when work that keeps being postponed may next hold up a batch.
+	// insistAfter is when work that keeps being postponed may next hold up a batch, and restraint the pause that led to that.
 	insistAfter time.Time
+	restraint   time.Duration
+	// undone is true from a batch that is undone until one that is not.
+	undone bool
 }
 
 // sharing is what a batch has in addition. The zero sharing is that of a store with one engine.
@@ -36,6 +39,8 @@ type sharing struct {
 	jobInHand *job
 	idInHand  int64
 	refilled  []*lane
+	// insisted is true once it has taken up work whose needs another node has.
+	insisted bool
 }
 
 // join makes the engine a node of a shared store, or the one engine of any other.
@@ -162,6 +167,9 @@ func (b *batch) runShared(ctx context.Context, jobs []*job) error {
 		b.cluster.postponed = slices.DeleteFunc(b.cluster.postponed, func(p postponed) bool { return p.call != nil })
 		b.jobs, b.inStep = slices.Concat(jobs, b.jobs), false
 	default:
+		if b.cluster.undone = false; err == nil && b.insisted {
+			b.cluster.restraint = 0
+		}
 		return err
 	}
 	return errUndone

@@ -17,7 +17,7 @@ import (
 	"github.com/segno/segno/store/postgres/pgtest"
 )
 
-// These tests run on the real clock, as PostgreSQL does.
+// These tests run on the real clock, as PostgreSQL does. They keep the default lease, as a loaded machine can miss a short one.
 
 // node is an engine on a shared store, whose news and transactions a test can meddle with.
 type node struct {
@@ -29,6 +29,8 @@ type node struct {
 	deaf, noPolls atomic.Bool
 	// tooOld keeps it from loading any stored version, as if those had what its release lacks.
 	tooOld atomic.Bool
+	// disguise, if set, gives the engine another view of each transaction.
+	disguise atomic.Pointer[func(store.SharedTx) store.SharedTx]
 	// beforeCommit, if set, is called at the end of each transaction. afterCommit gives the error to report for one that succeeded.
 	beforeCommit atomic.Pointer[func()]
 	afterCommit  atomic.Pointer[func() error]
@@ -82,6 +84,9 @@ func (m meddledNode) Update(ctx context.Context, needs []store.Need, write func(
 		if m.n.tooOld.Load() {
 			tx = oldTx{tx}
 		}
+		if disguise := m.n.disguise.Load(); disguise != nil {
+			tx = (*disguise)(tx)
+		}
 		err := write(tx)
 		if hook := m.n.beforeCommit.Load(); hook != nil && err == nil {
 			(*hook)()
@@ -121,7 +126,7 @@ func (l *logBuffer) String() string {
 
 // soon bounds a wait that should be short, so that a test fails and does not hang.
 func soon(t testing.TB) context.Context {
-	ctx, cancel := context.WithTimeout(t.Context(), 30*time.Second)
+	ctx, cancel := context.WithTimeout(t.Context(), 2*time.Minute)
 	t.Cleanup(cancel)
 	return ctx
 }

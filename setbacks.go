@@ -17,8 +17,8 @@ const (
 	doublings = 7
 	// patientTries is how often it does so before it waits for the lock, lest a busy node keep that for ever.
 	patientTries = 5
-	// insistPause is how long after a conflict no work waits for a lock that is known to be taken.
-	insistPause = 2 * time.Second
+	// longestRestraint bounds how long, after such waits have failed, no work waits for a lock that is known to be taken.
+	longestRestraint = 2 * time.Second
 	// lockedPause is when to look again for what was passed over because it was locked.
 	lockedPause = 20 * time.Millisecond
 	// tooNewPause is how long a node passes over a wake or an expiry that only other nodes can see to.
@@ -125,6 +125,7 @@ func (b *batch) hindered(s *setback, needs ...store.Need) bool {
 	}
 	busy := slices.ContainsFunc(needs, b.shared.Busy) || slices.ContainsFunc(s.wanted, b.shared.Busy)
 	if !busy || s.tries >= patientTries && now.After(b.cluster.insistAfter) {
+		b.insisted = b.insisted || busy
 		return false
 	}
 	s.putOff(0)
@@ -166,7 +167,7 @@ func (b *batch) runAgain(jobs []*job) {
 	for _, l := range b.refilled {
 		l.spilled, l.again, l.searched = true, false, 0
 	}
-	b.jobs = slices.Concat(jobs, b.jobs)
+	b.jobs, b.cluster.undone = slices.Concat(jobs, b.jobs), true
 }
 
 // leaveToOthers undoes a batch whose work in hand this node cannot do. A job is refused, and anything else is put off.
@@ -187,7 +188,11 @@ func (c *cluster) leave(id int64) {
 // setBack undoes a batch that met a conflict. The work that was in hand is put off, and the rest goes on without it.
 func (b *batch) setBack(conflict *store.Conflict, jobs []*job, wasted time.Duration) {
 	b.runAgain(jobs)
-	b.cluster.insistAfter = time.Now().Add(insistPause)
+	if c := b.cluster; b.insisted {
+		// A deadlock is over at once, and costs one short pause. A node that has stalled makes it grow.
+		c.restraint = min(max(2*c.restraint, wasted), longestRestraint)
+		c.insistAfter = time.Now().Add(c.restraint)
+	}
 	var s *setback
 	switch {
 	case b.jobInHand != nil:
@@ -202,7 +207,7 @@ func (b *batch) setBack(conflict *store.Conflict, jobs []*job, wasted time.Durat
 		wasted = 0
 	}
 	s.wanted = append(s.wanted[max(0, len(s.wanted)-mostWanted):], conflict.Wanted)
-	s.putOff(min(wasted, insistPause))
+	s.putOff(min(wasted, longestRestraint))
 }
 
 // takeDue handles a page of the wakes or expiries that are due before any answer, and moves next to when there will be more.
@@ -213,6 +218,10 @@ func (b *batch) takeDue(next *interp.Moment, take func(store.Due) ([]int64, time
 		if (s.left || len(s.wanted) > 0) && b.hindered(s) {
 			due.Except = append(due.Except, id)
 		}
+	}
+	if b.cluster.undone {
+		// It may have been over an instance that the batch had just made. Each try would make that anew, with an id that no setback has.
+		due.Except = slices.AppendSeq(due.Except, maps.Keys(b.touched))
 	}
 	b.jobInHand, b.idInHand = nil, 0
 	ids, at, err := take(due)
