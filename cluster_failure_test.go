@@ -31,8 +31,15 @@ func TestClusterDrainsANode(t *testing.T) {
 	id := a.start(nil)
 	g.await(t, 1)
 	b := newNode(t, url, twoCalls, segno.Config{Partners: s.partners()})
-	time.AfterFunc(100*time.Millisecond, func() { close(g.open) })
-	a.must(a.Drain(soon(t)))
+	drained := make(chan error, 1)
+	go func() { drained <- a.Drain(soon(t)) }()
+	eventually(t, "the node was draining", func() bool {
+		draining, err := segno.IsDraining(a.Engine)
+		a.must(err)
+		return draining
+	})
+	close(g.open)
+	a.must(<-drained)
 	b.output(id)
 	wantEqual(t, "the calls of each node", append(g.operations(), append([]string{"|"}, s.operations()...)...), []string{"a", "|", "b"})
 }
@@ -51,16 +58,17 @@ func (n *node) stall() (stalled <-chan struct{}, resume func()) {
 
 func TestClusterFencesANodeThatStalls(t *testing.T) {
 	const yaml = "partners: {s: }\noutput: ${by}\ndo: [{invoke: s.a, into: by}, wait: 10ms]"
-	url, g := pgtest.URL(t)+"&lease=1s", newGate()
+	url, g := pgtest.URL(t), newGate()
 	// Its keeper does not stall with it, so the test takes its lease away between two renewals, which are a second apart.
-	a := newNode(t, strings.Replace(url, "lease=1s", "lease=10s", 1), yaml, g.config(8))
+	a := newNode(t, url, yaml, g.config(8))
 	a.noPolls.Store(true)
 	a.deaf.Store(true)
 	id := a.start(nil)
 	g.await(t, 1)
 	_, err := segno.CallsInMemory(a.Engine)
 	a.must(err)
-	b := newNode(t, url, yaml, segno.Config{Partners: segno.Partners{"s": segno.Func(func(context.Context, any) (string, error) { return "b", nil })}})
+	// Its short lease has this one look for lapsed ones often. If it loses that, it only joins again.
+	b := newNode(t, url+"&lease=1s", yaml, segno.Config{Partners: segno.Partners{"s": segno.Func(func(context.Context, any) (string, error) { return "b", nil })}})
 
 	stalled, resume := a.stall()
 	close(g.open)
@@ -71,6 +79,9 @@ func TestClusterFencesANodeThatStalls(t *testing.T) {
 		b.must(err)
 		return b.instance(id).Status.Ended()
 	})
+	// From here on, either node may end an instance that this one waits for.
+	a.noPolls.Store(false)
+	a.deaf.Store(false)
 	resume()
 	eventually(t, "the node found that it was fenced", func() bool { return strings.Contains(a.log.String(), "lease ran out") })
 	wantSame(t, "the output", a.output(id), `"b"`)
@@ -105,7 +116,7 @@ func TestClusterIsNotHeldUpByALockedInstance(t *testing.T) {
 		return err
 	})
 	b.must(b.Resume(t.Context(), id))
-	wantSame(t, "the output", a.output(id), "1")
+	wantSame(t, "the output", b.output(id), "1")
 	wantQuiet(t, b)
 }
 

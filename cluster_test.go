@@ -120,7 +120,7 @@ func TestClusterSharesAKey(t *testing.T) {
 func TestClusterAnswersThroughAnyNode(t *testing.T) {
 	for _, lost := range []string{"polls", "notifications"} {
 		t.Run("without "+lost, func(t *testing.T) {
-			url := pgtest.URL(t) + "&lease=2s"
+			url := pgtest.URL(t)
 			const yaml = `
 correlationSets: {id: {ask: message.id, tell: message.id}}
 do: [{receive: ask, createInstance: true, correlate: id}, {receive: tell, correlate: id, into: told}, {reply: ask, with: "${told.answer}"}]`
@@ -304,7 +304,7 @@ func TestClusterHandsOverToAProcess(t *testing.T) {
 }
 
 func TestClusterRollsVersions(t *testing.T) {
-	url := pgtest.URL(t) + "&lease=2s"
+	url := pgtest.URL(t)
 	oldFile, newFile := orderKeyedBy("old", "message.order", "order"), orderKeyedBy("new", "message.ref", "ref")
 	a := newNode(t, url, oldFile, segno.Config{})
 	a.deaf.Store(true)

@@ -10,7 +10,7 @@ import (
 // oldAndUpgraded makes two nodes, the first of which can load none of the files that only the second has.
 func oldAndUpgraded(t *testing.T, config segno.Config, before, after []*segno.Process) (old, upgraded *node) {
 	t.Helper()
-	url := pgtest.URL(t) + "&lease=1s"
+	url := pgtest.URL(t)
 	old = nodeOf(t, url, config, before...)
 	old.tooOld.Store(true)
 	return old, nodeOf(t, url, config, after...)

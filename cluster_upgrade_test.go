@@ -4,7 +4,6 @@ import (
 	"errors"
 	"strings"
 	"testing"
-	"time"
 
 	"github.com/segno/segno"
 	"github.com/segno/segno/store/postgres/pgtest"
@@ -17,7 +16,7 @@ operations: {pay: {hold: 100ms}}
 correlationSets: {id: {open: message, pay: message}}
 output: VERSION
 do: [{receive: open, createInstance: true, correlate: id}, wait: 100ms, invoke: s.a]`
-	url, s := pgtest.URL(t)+"&lease=1s", &spy{}
+	url, s := pgtest.URL(t), &spy{}
 	otherProcess, err := segno.Parse("other.yaml", []byte("segno: 1\nprocess: other\ndo: [wait: 300ms]"))
 	if err != nil {
 		t.Fatal(err)
@@ -51,7 +50,7 @@ func TestClusterForgetsARepeatThatAnotherNodeAnswers(t *testing.T) {
 operations: {ask: {id: message}}
 correlationSets: {id: {ask: message, go: message}}
 do: [{receive: ask, createInstance: true, correlate: id}, {receive: go, correlate: id}, reply: ask]`
-	url := pgtest.URL(t) + "&lease=1s"
+	url := pgtest.URL(t)
 	a, b := newNode(t, url, yaml, segno.Config{OnReply: func(segno.Reply) {}}), newNode(t, url, yaml, segno.Config{})
 	kept := func() int {
 		count, err := segno.RepeatsInMemory(a.Engine)
@@ -60,7 +59,8 @@ do: [{receive: ask, createInstance: true, correlate: id}, {receive: go, correlat
 	}
 	a.send("ask", 1)
 	a.send("ask", 1)
-	time.Sleep(300 * time.Millisecond)
+	// That includes a poll.
+	a.must(errorOf(a.Settle(soon(t))))
 	wantSame(t, "the number of requests with repeats, after a poll", kept(), 1)
 	b.send("go", 1)
 	eventually(t, "the repeat was forgotten", func() bool { return kept() == 0 })
