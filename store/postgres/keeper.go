@@ -65,9 +65,11 @@ func (k *keeper) listen(ctx context.Context, period time.Duration) {
 	}
 }
 
-func (k *keeper) round(ctx context.Context) error {
-	ctx, cancel := context.WithTimeout(ctx, max(k.lease/2, time.Second))
+// round is given time to end when the node leaves. A connection that is cut off in mid-statement keeps its locks for a while.
+func (k *keeper) round(staying context.Context) error {
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(staying), max(k.lease/2, time.Second))
 	defer cancel()
+	defer context.AfterFunc(staying, func() { time.AfterFunc(partingPatience, cancel) })()
 	id := k.id.Load()
 	s := session{ctx: ctx, conn: k.conn}
 	if id != k.known && id != 0 {

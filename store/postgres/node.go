@@ -16,6 +16,9 @@ import (
 // lockWait is how long a node's transaction, and so all its work, waits for a lock. It also ends deadlocks.
 const lockWait = 100 * time.Millisecond
 
+// partingPatience is how long each step of leaving waits for a server that does not answer.
+const partingPatience = 2 * time.Second
+
 // node implements store.Node. It has one connection for its transactions, and one for its keeper.
 type node struct {
 	*Store
@@ -179,12 +182,15 @@ func (n *node) Leave() error {
 	if id == 0 {
 		return nil
 	}
-	ctx, cancel := context.WithTimeout(context.Background(), min(n.lease, 2*time.Second))
+	ctx, cancel := context.WithTimeout(context.Background(), partingPatience)
 	defer cancel()
 	if err := n.prepare(ctx); err != nil {
 		return err
 	}
 	s := session{ctx: ctx, conn: n.writer}
+	// Others may be freeing it too, and a commit that was given up for lost may still be under way.
+	s.queue(`set lock_timeout = 0`)
+	s.queue(`select pg_advisory_xact_lock($1, $2)`, n.class, id)
 	s.queue(`update nodes set slot = null where id = $1`, id)
 	if err := s.send(); err != nil {
 		return err

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"reflect"
+	"sync"
 	"testing"
 	"time"
 
@@ -111,14 +112,19 @@ func TestNodesAndAnAttachmentExcludeEachOther(t *testing.T) {
 }
 
 func TestANodeThatStopsInATransactionIsFenced(t *testing.T) {
-	s := open(t, pgtest.URL(t)+"&lease=500ms")
-	// A node stops whole when its keeper is kept in hear.
-	stopped := make(chan struct{})
-	a, err := s.Join(func(store.News) { <-stopped })
+	url := pgtest.URL(t)
+	// A node stops whole when its keeper is kept in hear. Its lease is long, and is cut short once it has stopped.
+	stopping, stopped := make(chan struct{}), make(chan struct{})
+	stop := sync.OnceFunc(func() {
+		close(stopping)
+		<-stopped
+	})
+	a, err := open(t, url+"&lease=1h").Join(func(store.News) { stop() })
 	must(t, err)
 	defer func() { _ = a.Leave() }()
 	defer close(stopped)
-	b := join(t, s)
+	<-stopping
+	b, db := join(t, open(t, url+"&lease=500ms")), pgtest.Connect(t, url)
 	row := store.Instance{ID: 1, Process: "p", Calling: []string{"s", "t"}}
 	update(t, a, func(tx store.SharedTx) error {
 		return errors.Join(tx.PutInstance(row, store.Change{}), tx.SetOwner(1, store.Self))
@@ -126,10 +132,12 @@ func TestANodeThatStopsInATransactionIsFenced(t *testing.T) {
 	err = a.Update(t.Context(), nil, func(tx store.SharedTx) error {
 		must(t, tx.DeleteInstance(1))
 		var taken []int64
-		for deadline := time.Now().Add(30 * time.Second); taken == nil; time.Sleep(20 * time.Millisecond) {
+		for deadline := time.Now().Add(2 * time.Minute); taken == nil; time.Sleep(20 * time.Millisecond) {
 			if time.Now().After(deadline) {
 				t.Fatal("its instance was never offered")
 			}
+			_, err := db.Exec(t.Context(), "update nodes set lease = now() - interval '1s' where id = 1")
+			must(t, err)
 			update(t, b, func(tx store.SharedTx) (err error) {
 				taken, err = tx.TakeOffers(store.InstanceQuery{Calling: "t", Limit: 1})
 				return err
@@ -150,4 +158,29 @@ func TestANodeThatStopsInATransactionIsFenced(t *testing.T) {
 		}
 		return err
 	})
+}
+
+func TestANodeThatLeavesWaitsForItsCommitInDoubt(t *testing.T) {
+	url := pgtest.URL(t)
+	n, db := join(t, open(t, url)), pgtest.Connect(t, url)
+	update(t, n, func(tx store.SharedTx) error {
+		return tx.PutInstance(store.Instance{ID: 1, Calling: []string{"s"}}, store.Change{})
+	})
+	// This is a transaction of the node's that lives on in the server after its connection was given up.
+	inDoubt, err := pgtest.Connect(t, url).Begin(t.Context())
+	must(t, err)
+	_, err = inDoubt.Exec(t.Context(), "select pg_advisory_xact_lock('store'::regclass::int4, 1); update instances set owner = 1")
+	must(t, err)
+	left := make(chan error, 1)
+	go func() { left <- n.Leave() }()
+	for waits := false; !waits && len(left) == 0; time.Sleep(time.Millisecond) {
+		must(t, db.QueryRow(t.Context(), "select exists (select from pg_locks where classid = 'store'::regclass and not granted)").Scan(&waits))
+	}
+	must(t, inDoubt.Commit(t.Context()))
+	leaving := <-left
+	var stranded bool
+	must(t, db.QueryRow(t.Context(), "select exists (select from instances where owner > 0 and owner not in (select id from nodes))").Scan(&stranded))
+	if stranded {
+		t.Errorf("an instance belongs to a node that nobody will free; leaving gave %v", leaving)
+	}
 }

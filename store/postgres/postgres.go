@@ -10,7 +10,6 @@ import (
 	"errors"
 	"fmt"
 	"sync"
-	"time"
 
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgxpool"
@@ -116,7 +115,7 @@ func (s *Store) connect(ctx context.Context) (*pgx.Conn, error) {
 // hangUp closes a connection. It lets go of the locks first, or they would outlast the call.
 func hangUp(conn *pgx.Conn) {
 	if conn != nil {
-		ctx, cancel := context.WithTimeout(context.Background(), time.Second)
+		ctx, cancel := context.WithTimeout(context.Background(), partingPatience)
 		defer cancel()
 		_, _ = conn.Exec(ctx, `select pg_advisory_unlock_all()`)
 		_ = conn.Close(ctx)

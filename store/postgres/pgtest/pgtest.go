@@ -5,6 +5,7 @@ package pgtest
 import (
 	"context"
 	"crypto/rand"
+	"errors"
 	"net/url"
 	"os"
 	"strings"
@@ -12,6 +13,7 @@ import (
 	"testing"
 
 	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgconn"
 )
 
 // shared is the server of all the tests of one binary.
@@ -28,7 +30,8 @@ func URL(t testing.TB) string {
 	base := os.Getenv("SEGNO_TEST_POSTGRES")
 	if base == "" {
 		binaries := need(t)
-		if shared.once.Do(func() { shared.server, shared.err = Launch(binaries, "fsync=off") }); shared.err != nil {
+		// The more processors there are, the more tests run at once, and the larger their pools.
+		if shared.once.Do(func() { shared.server, shared.err = Launch(binaries, "fsync=off", "max_connections=500") }); shared.err != nil {
 			t.Fatal(shared.err)
 		}
 		base = shared.server.URL()
@@ -41,14 +44,25 @@ func URL(t testing.TB) string {
 	query := address.Query()
 	query.Set("schema", schema)
 	address.RawQuery = query.Encode()
-	t.Cleanup(func() {
-		conn := connect(t, address.String())
-		defer conn.Close(context.Background())
-		if _, err := conn.Exec(context.Background(), "drop schema if exists "+schema+" cascade"); err != nil {
+	t.Cleanup(func() { drop(t, address.String(), schema) })
+	return address.String()
+}
+
+// drop tries again after a deadlock, as the server may still be running the last statements of a node that was killed.
+func drop(t testing.TB, url, schema string) {
+	const deadlockDetected = "40P01"
+	conn := connect(t, url)
+	defer conn.Close(context.Background())
+	for {
+		_, err := conn.Exec(context.Background(), "drop schema if exists "+schema+" cascade")
+		if e, ok := errors.AsType[*pgconn.PgError](err); ok && e.Code == deadlockDetected {
+			continue
+		}
+		if err != nil {
 			t.Error(err)
 		}
-	})
-	return address.String()
+		return
+	}
 }
 
 // Connect returns a connection to the database of a store's URL, which finds the store's tables by their bare names. It is closed after the test.

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	mathrand "math/rand/v2"
 	"net"
 	"os"
 	"os/exec"
@@ -18,6 +19,8 @@ type Server struct {
 	binaries, dir, password string
 	port                    int
 	settings                []string
+	// claim keeps other throw-away servers from the port.
+	claim io.Closer
 	// guard removes the server once its input ends, which it does however this program ends.
 	guard *exec.Cmd
 	input io.Closer
@@ -49,7 +52,29 @@ func Launch(binaries string, settings ...string) (*Server, error) {
 	return s, nil
 }
 
+// claimPort finds a port that stays free while the server is down. It is below those that systems give out by themselves,
+// and is claimed by holding the UDP port of the same number.
+func (s *Server) claimPort() (err error) {
+	const lowest, ports, tries = 20_000, 10_000, 100
+	for range tries {
+		s.port = lowest + mathrand.IntN(ports)
+		address := "127.0.0.1:" + strconv.Itoa(s.port)
+		if s.claim, err = net.ListenPacket("udp", address); err != nil {
+			continue
+		}
+		var listener net.Listener
+		if listener, err = net.Listen("tcp", address); err == nil {
+			return listener.Close()
+		}
+		_ = s.claim.Close()
+	}
+	return err
+}
+
 func (s *Server) create() error {
+	if err := s.claimPort(); err != nil {
+		return err
+	}
 	passwordFile := filepath.Join(s.dir, "password")
 	if err := errors.Join(os.WriteFile(passwordFile, []byte(s.password), 0o600), handOver(s.dir, passwordFile)); err != nil {
 		return err
@@ -68,12 +93,7 @@ func (s *Server) create() error {
 	if err := s.run("initdb", "-D", "data", "-U", "segno", "--pwfile", passwordFile, "-A", "scram-sha-256", "-E", "UTF8", "--no-locale", "--no-sync"); err != nil {
 		return err
 	}
-	listener, err := net.Listen("tcp", "127.0.0.1:0")
-	if err != nil {
-		return err
-	}
-	s.port = listener.Addr().(*net.TCPAddr).Port
-	return errors.Join(listener.Close(), s.Start())
+	return s.Start()
 }
 
 // URL is the address of the server's database. It has a query, so more settings can be added with "&".
@@ -103,6 +123,9 @@ func (s *Server) Close() {
 	if s.guard != nil {
 		_ = s.input.Close()
 		_ = s.guard.Wait()
+	}
+	if s.claim != nil {
+		_ = s.claim.Close()
 	}
 	_ = os.RemoveAll(s.dir)
 }
