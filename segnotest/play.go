@@ -1,6 +1,7 @@
 package segnotest
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -133,13 +134,11 @@ func (p *player) start(input *value) error {
 	})
 }
 
-// act does something to the engine, and lets all that follows from it happen.
+// act does something to the engine, and lets all that follows from it happen. That holds for a step that fails too,
+// or the report would depend on how far the engine had got.
 func (p *player) act(do func() error) error {
 	p.meter.restart()
-	if err := do(); err != nil {
-		return err
-	}
-	return p.settle()
+	return cmp.Or(do(), p.settle())
 }
 
 // settle lets all happen that can while the clock stands still.
