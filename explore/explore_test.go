@@ -2,6 +2,7 @@ package explore
 
 import (
 	"context"
+	"math"
 	"os"
 	"path/filepath"
 	"strings"
@@ -199,17 +200,18 @@ func TestEachBoundCutsTheSearchShort(t *testing.T) {
 	file := parse(t, `
 process: {segno: 1, process: p, variables: {n: 0}, do: [{while: "true", do: [wait: 1s, assign: {n: "${n + 1}"}]}]}
 tests: [always: "false"]`)
+	// Each search has only the one bound that it could reach, however quick the machine.
 	for want, o := range map[string]Options{
 		"limit of 10 states": {MaxStates: 10},
-		"limit of 1ms":       {MaxTime: time.Millisecond},
-		"of memory":          {MaxMemory: 1},
+		"limit of 1ms":       {MaxStates: math.MaxInt, MaxTime: time.Millisecond},
+		"of memory":          {MaxStates: math.MaxInt, MaxMemory: 1},
 	} {
 		if got := explored(t, file, file.Tests[0], o).CutShort; !strings.Contains(got, want) {
 			t.Errorf("want %q, got %q", want, got)
 		}
 	}
 	ctx, interrupt := context.WithCancel(t.Context())
-	result, err := Test(ctx, file, file.Tests[0], Options{Progress: func(int) { interrupt() }})
+	result, err := Test(ctx, file, file.Tests[0], Options{MaxStates: math.MaxInt, MaxTime: time.Hour, Progress: func(int) { interrupt() }})
 	if must(t, err); result.CutShort != "it was interrupted" {
 		t.Errorf("got %+v", result)
 	}
@@ -219,7 +221,7 @@ func TestAnAnswerThatCannotBeComputedIsAnError(t *testing.T) {
 	file := parse(t, `
 process: {segno: 1, process: p, partners: {p: }, do: [{invoke: p.a, faultHandlers: [catchAll: []]}]}
 tests: [{partners: {p.a: [reply: "${message.x}"]}, always: "true"}]`)
-	if _, err := Test(t.Context(), file, file.Tests[0], Options{}); err == nil || !strings.Contains(err.Error(), "the answer to p.a cannot be computed") {
+	if _, err := Test(t.Context(), file, file.Tests[0], Options{MaxTime: time.Hour}); err == nil || !strings.Contains(err.Error(), "the answer to p.a cannot be computed") {
 		t.Errorf("got %v", err)
 	}
 }

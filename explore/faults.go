@@ -34,9 +34,9 @@ func (m *model) faultsFor(p *dsl.Process, a *dsl.Activity) []*fault {
 		if invoke.Retry != nil {
 			names = append(names, invoke.Retry.On...)
 		}
-		for _, name := range m.namedAround(p, a, map[*dsl.Process]bool{}) {
-			if _, given := m.example(p, callee, name); given || !m.isLapse(name) {
-				names = append(names, name)
+		for _, named := range m.namedAround(p, a, map[*dsl.Process]bool{}) {
+			if _, given := m.example(p, callee, named.fault); given || !named.lapse {
+				names = append(names, named.fault)
 			}
 		}
 	}
@@ -51,58 +51,81 @@ func (m *model) faultsFor(p *dsl.Process, a *dsl.Activity) []*fault {
 	return faults
 }
 
+// naming is a fault that a handler or a retry names.
+type naming struct {
+	fault string
+	// lapse is true if it is thrown inside that scope, and only by alarms. It then says that time has run out,
+	// which is not for a partner to say.
+	lapse bool
+}
+
 // namedAround returns the faults that the scopes around an activity name, and those around the calls of its process.
-func (m *model) namedAround(p *dsl.Process, a *dsl.Activity, seen map[*dsl.Process]bool) (names []string) {
+func (m *model) namedAround(p *dsl.Process, a *dsl.Activity, seen map[*dsl.Process]bool) (named []naming) {
 	for ; a != nil; a = a.Parent {
-		var retry *dsl.Retry
-		switch kind := a.Kind.(type) {
-		case *dsl.Call:
-			retry = kind.Retry
-		case *dsl.Scope:
-			retry = kind.Retry
-			for _, catch := range kind.Catches {
-				names = append(names, catch.Faults...)
-			}
-		}
-		if retry != nil {
-			names = append(names, retry.On...)
+		for _, name := range namedBy(a) {
+			throws := m.throwsWithin(p, a, name, map[*dsl.Process]bool{})
+			named = append(named, naming{name, len(throws) > 0 && !slices.ContainsFunc(throws, outsideAlarms)})
 		}
 	}
 	if seen[p] {
-		return names
+		return named
 	}
 	seen[p] = true
 	for _, caller := range m.Processes {
 		for _, site := range caller.Activities {
 			if call, ok := site.Kind.(*dsl.Call); ok && call.Process == p.Name && !call.Detach {
-				names = append(names, m.namedAround(caller, site, seen)...)
+				named = append(named, m.namedAround(caller, site, seen)...)
 			}
 		}
+	}
+	return named
+}
+
+func namedBy(a *dsl.Activity) (names []string) {
+	var retry *dsl.Retry
+	switch kind := a.Kind.(type) {
+	case *dsl.Call:
+		retry = kind.Retry
+	case *dsl.Scope:
+		retry = kind.Retry
+		for _, catch := range kind.Catches {
+			names = append(names, catch.Faults...)
+		}
+	}
+	if retry != nil {
+		names = append(names, retry.On...)
 	}
 	return names
 }
 
-// isLapse reports whether a fault is thrown, and only by alarms. It then says that time has run out, which is not for a partner to say.
-func (m *model) isLapse(name string) (lapse bool) {
-	for _, p := range m.Processes {
-		for _, a := range p.Activities {
-			if throw, ok := a.Kind.(*dsl.Throw); ok && throw.Fault == name {
-				if lapse = inAlarm(a); !lapse {
-					return false
-				}
+// throwsWithin returns the throws of a fault inside an activity and the processes that it waits for. With no activity, that is all of p.
+func (m *model) throwsWithin(p *dsl.Process, outer *dsl.Activity, fault string, seen map[*dsl.Process]bool) (throws []*dsl.Activity) {
+	for _, a := range p.Activities {
+		if outer != nil && !within(a, outer) {
+			continue
+		}
+		switch kind := a.Kind.(type) {
+		case *dsl.Throw:
+			if kind.Fault == fault {
+				throws = append(throws, a)
+			}
+		case *dsl.Call:
+			if called := m.process(kind.Process); called != nil && !kind.Detach && !seen[called] {
+				seen[called] = true
+				throws = append(throws, m.throwsWithin(called, nil, fault, seen)...)
 			}
 		}
 	}
-	return lapse
+	return throws
 }
 
-func inAlarm(a *dsl.Activity) bool {
+func outsideAlarms(a *dsl.Activity) bool {
 	for ; a.Parent != nil; a = a.Parent {
 		if slices.ContainsFunc(alarmsOf(a.Parent), func(alarm *dsl.OnAlarm) bool { return alarm.Do == a }) {
-			return true
+			return false
 		}
 	}
-	return false
+	return true
 }
 
 func alarmsOf(a *dsl.Activity) []*dsl.OnAlarm {

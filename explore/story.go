@@ -2,6 +2,7 @@ package explore
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 	"time"
@@ -93,9 +94,13 @@ func (r *Run) event(t *turn) string {
 	case p.message != nil:
 		return "no instance came for " + p.message.operation.Name + " while it was held"
 	case p.call == nil:
-		return timerName(p.activity) + r.of("in", p.instance) + t.meanwhile(p.instance)
+		owner := p.instance
+		if microflow := t.before.instance(owner); microflow.answers == p.order {
+			owner = microflow.caller
+		}
+		return timerName(p.activity) + r.of("in", owner) + t.meanwhile(p.instance)
 	case t.move.fault != nil:
-		return p.call.name() + " failed with " + t.move.fault.Fault + r.of("for", p.instance)
+		return p.call.name() + " failed with " + t.move.fault.Fault + r.of("for", p.instance) + r.missingData(t.move.fault)
 	case p.call.outcome.Fault != nil:
 		return p.call.name() + " failed with " + p.call.outcome.Fault.Name + r.of("for", p.instance) + ", as in the test"
 	case r.model.Answers[p.call.name()] == nil && t.readsAnswer():
@@ -138,6 +143,14 @@ func (r *Run) holdUps(t *turn) (lines []string) {
 	return lines
 }
 
+// missingData points out a fault that was made up, if the run then goes wrong in reading the data of one.
+func (r *Run) missingData(f *fault) string {
+	if broken := r.last().broken.fault; f.Source == nil && broken != nil && strings.Contains(broken.Message, "fault.data") {
+		return " (with no data, as no test gives it any)"
+	}
+	return ""
+}
+
 // readsAnswer reports whether the turn puts an answer into a variable.
 func (t *turn) readsAnswer() bool {
 	return slices.ContainsFunc(t.history, func(e entry) bool {
@@ -161,21 +174,29 @@ func (t *turn) meanwhile(instance int) string {
 	return ", before " + strings.Join(slices.Compact(names), " or ") + " had answered"
 }
 
+// timerName says what it means that a timer of an activity is due. That is left open if it has several kinds.
 func timerName(a *dsl.Activity) string {
-	what := "the alarm of %s fired"
+	const retried, expired, alarmed = "%s was tried again", "%s ran out of time", "the alarm of %s fired"
+	var has map[string]bool
 	switch kind := a.Kind.(type) {
 	case *dsl.Wait:
-		what = "%s was over"
+		return located(a) + " was over"
 	case *dsl.Invoke, *dsl.Send:
-		what = "%s was tried again"
-	case *dsl.Call, *dsl.Task:
-		what = "a timer of %s fired"
+		has = map[string]bool{retried: true}
+	case *dsl.Pick:
+		has = map[string]bool{alarmed: true}
+	case *dsl.Call:
+		has = map[string]bool{retried: kind.Retry != nil, expired: kind.Timeout != nil}
+	case *dsl.Task:
+		has = map[string]bool{"%s was escalated": kind.Escalate != nil, expired: kind.Timeout != nil}
 	case *dsl.Scope:
-		if kind.Timeout != nil || kind.Retry != nil {
-			what = "a timer of %s fired"
-		}
+		has = map[string]bool{retried: kind.Retry != nil, expired: kind.Timeout != nil, alarmed: len(kind.OnAlarms) > 0}
 	}
-	return fmt.Sprintf(what, located(a))
+	maps.DeleteFunc(has, func(_ string, possible bool) bool { return !possible })
+	if meanings := slices.Collect(maps.Keys(has)); len(meanings) == 1 {
+		return fmt.Sprintf(meanings[0], located(a))
+	}
+	return "a timer of " + located(a) + " fired"
 }
 
 func located(a *dsl.Activity) string { return fmt.Sprintf("%s (line %d)", a.Label, a.Pos.Line) }
