@@ -149,7 +149,7 @@ func TestNATSMutualTLS(t *testing.T) {
 		Certificates: []tls.Certificate{{Certificate: [][]byte{certificate}, PrivateKey: key}},
 		RootCAs:      pool, ClientCAs: pool, ClientAuth: tls.RequireAndVerifyClientCert,
 	}
-	s.start(server.Options{TLSConfig: config, TLSTimeout: 60}, nats.Secure(config))
+	s.start(server.Options{TLSConfig: config}, nats.Secure(config))
 
 	s.call(`nats: "tls://${env.HOST}", tls: {ca: cert.pem, cert: cert.pem, key: key.pem}`, "")
 	s.call(`nats: "tls://${env.HOST}", tls: {ca: cert.pem}`, "cannot connect")

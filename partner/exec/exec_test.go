@@ -162,13 +162,13 @@ func witness(t *testing.T, dir string, start func()) *os.File {
 
 func awaitDeath(t *testing.T, pipe *os.File) {
 	t.Helper()
-	_ = pipe.SetReadDeadline(time.Now().Add(30 * time.Second))
+	_ = pipe.SetReadDeadline(time.Now().Add(2 * time.Minute))
 	if _, err := io.ReadAll(pipe); err != nil {
 		t.Fatal("some of the group is still running:", err)
 	}
 }
 
-const withGrandchild = `exec 3>alive; trap '' TERM; (echo >&3; sleep 100) & `
+const withGrandchild = `exec 3>alive; trap '' TERM; (echo >&3; sleep 200) & `
 
 func TestCancellingEndsTheWholeGroup(t *testing.T) {
 	dir := t.TempDir()
@@ -195,7 +195,7 @@ func TestCancellingEndsTheWholeGroup(t *testing.T) {
 func TestADeadlineIsATimeout(t *testing.T) {
 	ctx, cancel := context.WithTimeout(t.Context(), time.Millisecond)
 	defer cancel()
-	if _, err := script("", "sleep 100").Call(ctx, callWith(nil)); expr.AsFault(err, "").Name != expr.Timeout {
+	if _, err := script("", "sleep 200").Call(ctx, callWith(nil)); expr.AsFault(err, "").Name != expr.Timeout {
 		t.Errorf("got %v", err)
 	}
 }
@@ -204,7 +204,7 @@ func TestAGrandchildThatHoldsTheOutputIsEnded(t *testing.T) {
 	dir, answered := t.TempDir(), make(chan string, 1)
 	pipe := witness(t, dir, func() {
 		go func() {
-			answered <- fmt.Sprint(script(dir, `exec 3>alive; echo >&3; sleep 100 & echo 42`).Call(t.Context(), callWith(nil)))
+			answered <- fmt.Sprint(script(dir, `exec 3>alive; echo >&3; sleep 200 & echo 42`).Call(t.Context(), callWith(nil)))
 		}()
 	})
 	awaitDeath(t, pipe)
@@ -219,7 +219,7 @@ func TestWhatHasLetGoOfTheOutputRunsOn(t *testing.T) {
 	answered := make(chan error, 1)
 	pipe := witness(t, dir, func() {
 		go func() {
-			_, err := script(dir, `exec 3>alive 4<>go; echo >&3; (read n <&4; echo $n >&3) >/dev/null 2>&1 &`).Call(t.Context(), callWith(nil))
+			_, err := script(dir, `exec 3>alive 4<>go >/dev/null 2>&1; echo >&3; (read n <&4; echo $n >&3) &`).Call(t.Context(), callWith(nil))
 			answered <- err
 		}()
 	})

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"log"
+	"net"
 	"net/http"
 	"net/http/httptest"
 	"strings"
@@ -78,16 +79,25 @@ func TestRetryAfter(t *testing.T) {
 	}
 }
 
+// refusing returns a URL at which nobody listens. Its port is that of a client, as a free one could be taken by another test.
+func refusing(t *testing.T) string {
+	dialer := net.Dialer{LocalAddr: &net.TCPAddr{IP: net.IPv4(127, 0, 0, 1)}}
+	client, err := dialer.DialContext(t.Context(), "tcp", strings.TrimPrefix(listen(t, http.NotFound), "http://"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { client.Close() })
+	return "http://" + client.LocalAddr().String()
+}
+
 func TestNoAnswerShowsNoSecret(t *testing.T) {
-	closed := httptest.NewServer(nil)
-	closed.Close()
 	untrusted := httptest.NewUnstartedServer(nil)
 	untrusted.Config.ErrorLog = log.New(io.Discard, "", 0)
 	untrusted.StartTLS()
 	defer untrusted.Close()
 	dropping := listen(t, func(http.ResponseWriter, *http.Request) { panic(http.ErrAbortHandler) })
 
-	for base, cause := range map[string]string{closed.URL: "refused", untrusted.URL: "certificate", dropping: "closed early"} {
+	for base, cause := range map[string]string{refusing(t): "refused", untrusted.URL: "certificate", dropping: "closed early"} {
 		url := strings.Replace(base, "//", "//ann:hunter2@", 1) + "/hunter3?key=hunter4"
 		got := faultOf(t, Config{URL: url}).Error()
 		if !strings.HasPrefix(got, "unavailable: no answer from bank.pay at "+base+": ") || !strings.Contains(got, cause) || strings.Contains(got, "hunter") {

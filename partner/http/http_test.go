@@ -208,7 +208,8 @@ func TestConnectionsAreReused(t *testing.T) {
 		}
 		calls.Wait()
 	}
-	if got := connections.Load(); got != 64 {
+	// net/http gives up a connection whose writer is not heard from within 50ms. With no reuse there are about 190.
+	if got := connections.Load(); got > 96 {
 		t.Errorf("three rounds of 64 calls opened %d connections", got)
 	}
 }

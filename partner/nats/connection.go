@@ -19,6 +19,8 @@ import (
 // patience is how long a server may take to answer before it counts as gone.
 const patience = 5 * time.Second
 
+var errLost = errors.New("the connection to NATS was lost")
+
 // Server says where NATS is, and how to be let in. Files are read each time a connection is made, so they can be renewed.
 type Server struct {
 	// URLs are those of one cluster.
@@ -130,6 +132,10 @@ func (l *link) use(ctx context.Context, subject string, do func(context.Context,
 	c.jobs.Store(j, nil)
 	defer c.jobs.Delete(j)
 	err := do(ctx, c)
+	// The client tells of the loss on a goroutine of its own, which the next job must not overtake.
+	if c.IsClosed() {
+		c.end(errLost)
+	}
 	if err != nil && ctx.Err() != nil {
 		return context.Cause(ctx)
 	}
@@ -174,7 +180,7 @@ func (c *connection) dial(s Server) {
 	c.Conn, err = nats.Connect(strings.Join(s.URLs, ","), append(s.admission(),
 		nats.Name("segno"), nats.NoReconnect(), nats.Timeout(patience), nats.PingInterval(patience), nats.FlusherTimeout(2*patience),
 		nats.ErrorHandler(func(_ *nats.Conn, _ *nats.Subscription, err error) { c.forbid(err) }),
-		nats.ClosedHandler(func(*nats.Conn) { c.end(errors.New("the connection to NATS was lost")) }),
+		nats.ClosedHandler(func(*nats.Conn) { c.end(errLost) }),
 	)...)
 	if err == nil {
 		context.AfterFunc(c.alive, c.Close)

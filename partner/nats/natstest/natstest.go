@@ -31,6 +31,8 @@ func Start(t testing.TB) *Server { return StartWith(t, server.Options{}) }
 func StartWith(t testing.TB, options server.Options, client ...nats.Option) *Server {
 	options.Host, options.Port, options.NoSigs, options.NoLog = "127.0.0.1", server.RANDOM_PORT, true, true
 	options.JetStream, options.StoreDir = true, t.TempDir()
+	// The server's own limits are 2 seconds, which a busy machine can miss.
+	options.AuthTimeout, options.TLSTimeout = time.Minute.Seconds(), time.Minute.Seconds()
 	s := &Server{t: t, options: &options, client: client}
 	t.Cleanup(s.Stop)
 	s.Start()
