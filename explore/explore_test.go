@@ -186,6 +186,35 @@ tests: [{steps: [{send: slow, instance: 1}, {send: quick, instance: 1}], always:
 	}
 }
 
+func TestTheRoundsOfALoopAreToldOnce(t *testing.T) {
+	file := parse(t, `
+process:
+  segno: 1
+  process: p
+  partners: {p: }
+  do:
+    - {forEach: i, from: 1, to: 3, do: [invoke: p.a]}
+    - {forEach: i, from: 1, to: 50, do: [invoke: p.b]}
+    - {forEach: i, from: 1, to: 10, do: [invoke: p.c, wait: 1h]}
+tests: [always: "false"]`)
+	const want = `    the instance started
+    p.a succeeded
+    p.a succeeded
+    p.a succeeded
+    p.b succeeded
+    that had happened 50 times
+    p.c succeeded
+  after 1h:
+    wait 1h (line 9) was over
+  after 10h:
+    the last 2 lines had happened 10 times
+    the instance ended as completed
+`
+	if got := verdictOf(explored(t, file, file.Tests[0], Options{})); !strings.HasPrefix(got, want) {
+		t.Errorf("got:\n%s", got)
+	}
+}
+
 func TestRunsThatComeToRestAreCounted(t *testing.T) {
 	file := parse(t, `
 process: {segno: 1, process: p, partners: {p: }, do: [{invoke: p.a, onFault: suspend}, receive: m]}

@@ -38,6 +38,7 @@ func (r *Run) tell() {
 			}
 		}
 	}
+	r.story = foldRepeats(r.story)
 	broken := r.last().broken
 	if r.reason = broken.reason(); broken.always != nil {
 		r.Failure = *broken.always
