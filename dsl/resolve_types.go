@@ -2,6 +2,7 @@ package dsl
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"github.com/segno/segno/dsl/source"
@@ -102,9 +103,9 @@ func (r *resolver) messageType(name wsdl.QName, pos source.Pos) *expr.Type {
 		r.undefined(pos, "the message "+name.String())
 		return nil
 	}
-	t, headers := &expr.Type{Kind: expr.MessageType, Name: expr.QName(name)}, headerParts(set, name)
+	t, optional := &expr.Type{Kind: expr.MessageType, Name: expr.QName(name)}, outsideBody(set, message)
 	for _, written := range message.Parts {
-		part := expr.Part{Name: written.Name, Optional: headers[written.Name]}
+		part := expr.Part{Name: written.Name, Optional: optional[written.Name]}
 		switch {
 		case set.Element(written.Element) != nil:
 			part.Type = r.elementType(written.Element, pos)
@@ -126,17 +127,24 @@ func (r *resolver) undefined(pos source.Pos, what string) {
 	}
 }
 
-// headerParts returns the parts of a message that some binding puts in a SOAP header.
-func headerParts(set *wsdl.Set, message wsdl.QName) map[string]bool {
+// outsideBody returns the parts of a message that some binding puts in a SOAP header, or leaves out of the body.
+func outsideBody(set *wsdl.Set, message *wsdl.Message) map[string]bool {
 	parts := map[string]bool{}
+	note := func(use *wsdl.Use, bound wsdl.BoundMessage) {
+		for _, header := range bound.Headers {
+			parts[header.Part] = parts[header.Part] || header.Message == message.Name
+		}
+		if use != nil && use.Message == message.Name && bound.Parts != nil {
+			for _, part := range message.Parts {
+				parts[part.Name] = parts[part.Name] || !slices.Contains(bound.Parts, part.Name)
+			}
+		}
+	}
 	for _, binding := range set.Bindings {
-		for _, op := range binding.Operations {
-			for _, headers := range [][]wsdl.Header{op.Input.Headers, op.Output.Headers} {
-				for _, header := range headers {
-					if header.Message == message {
-						parts[header.Part] = true
-					}
-				}
+		for _, bound := range binding.Operations {
+			if op := set.PortType(binding.PortType).Operation(bound.Name); op != nil {
+				note(op.Input, bound.Input)
+				note(op.Output, bound.Output)
 			}
 		}
 	}

@@ -58,7 +58,7 @@ type Type struct {
 type Part struct {
 	Name string
 	Type *Type
-	// Optional is true if a message may come without it, as it may without a header.
+	// Optional is true if a message may come without it, as it may without one that is not in the SOAP body.
 	Optional bool
 }
 
