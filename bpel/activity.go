@@ -45,10 +45,6 @@ func (t *translator) steps(e *document.Element) []*layout.Node {
 		steps = t.sequence(e)
 	case e.Is("empty", "exit", "rethrow", "compensate") && bare && heading.IfAny() == nil:
 		steps = []*layout.Node{layout.Text(e.Kind)}
-	case e.Is("extensionActivity") && bare && e.Parent.Is("sequence", "flow") && t.mayPrecedeStart(e):
-		// An empty activity would stand before the start activity.
-		t.comments[e.Parent] = append(t.comments[e.Parent], append(comments, leftOut(e.Child("")))...)
-		return nil
 	default:
 		steps = t.activity(e, heading)
 		steps = slices.Concat(t.takeEarly(), steps, beforeLinks)
@@ -117,7 +113,11 @@ func (t *translator) activity(e *document.Element, heading *layout.Node) []*layo
 	case "compensateScope":
 		n = t.compensateScope(e)
 	case "extensionActivity":
-		n = headed("empty", layout.Bare("")).Note(leftOut(e.Child("")))
+		n = headed("empty", layout.Bare(""))
+		if t.mayPrecedeStart(e) {
+			n = headed("sequence", layout.List()) // even an empty activity may not
+		}
+		n.Note(leftOut(e.Child("")))
 	case "opaqueActivity":
 		n = opaque("an activity")
 	default:

@@ -14,7 +14,6 @@ import (
 var (
 	stringLiteral  = regexp.MustCompile(`^('[^']*'|"[^"]*")$`)
 	schemaDuration = regexp.MustCompile(`^-?P(\d+Y)?(\d+M)?(\d+D)?(T(\d+H)?(\d+M)?(\d+(\.\d+)?S)?)?$`)
-	schemaTime     = regexp.MustCompile(`^(\d{4}-\d\d-\d\d)(T\d\d:\d\d:\d\d(?:\.\d+)?)?(Z|[-+]\d\d:\d\d)?$`)
 )
 
 // constantText returns the text of an expression that is one string literal.
@@ -106,18 +105,11 @@ func (t *translator) deadline(e *document.Element) *layout.Node {
 		return scalar(xpath)
 	}
 	text = strings.TrimSpace(text)
-	parts := schemaTime.FindStringSubmatch(text)
-	switch {
-	case parts == nil:
-	case parts[2] == "" && parts[3] != "":
-		text = parts[1] + "T00:00:00" + parts[3]
-	case parts[2] == "T24:00:00":
-		if day, err := time.Parse(time.DateOnly, parts[1]); err == nil {
-			text = day.AddDate(0, 0, 1).Format(time.DateOnly) + "T00:00:00" + parts[3]
-		}
-	}
-	if _, err := expr.AsTime(text, time.UTC); err != nil || parts == nil {
+	if _, ok := expr.ReadSchemaTime(text, time.UTC); !ok {
 		return hole(t.fails(e.Pos, expr.InvalidExpressionValue, "%q is not a date or a time, such as 2030-01-31T09:00:00Z", text))
+	}
+	if _, err := expr.AsTime(text, time.UTC); err != nil {
+		return hole(xpath) // only XML Schema writes a time so, as with 24:00:00
 	}
 	return layout.Text(text)
 }

@@ -1,6 +1,7 @@
 package bpel
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"path"
@@ -13,6 +14,7 @@ import (
 	"github.com/segno/segno/dsl/wsdl"
 	"github.com/segno/segno/dsl/xmlfile"
 	"github.com/segno/segno/expr"
+	"github.com/segno/segno/expr/xpath"
 	"github.com/segno/segno/xmltool"
 )
 
@@ -53,13 +55,17 @@ func (t *translator) condition(e *document.Element) *layout.Node { return layout
 // expression translates the XPath in an element.
 func (t *translator) expression(e *document.Element) string {
 	text := t.query(e, "")
+	awaited := t.awaitedBy(e, text)
+	if awaited.Is("fromPart") {
+		t.warn(e.Pos, "this timer is set before the <fromPart> at line %d is copied; receive the message into a variable, and read its part", awaited.Pos.Line)
+	}
 	if isThrow(text) || !strings.Contains(text, "xslt(") {
 		return text
 	}
 	// Segno runs no stylesheet in these places, so a variable brings the result. No other branch can run
 	// between its assign and its use, so it may be the process's.
 	switch handlers := e.Parent.Parent; {
-	case handlers.Is("eventHandlers") && slices.ContainsFunc(t.starts, handlers.Parent.Contains):
+	case awaited != nil:
 		return text // the timer is set after the start activity, where nothing can come before it
 	case handlers.Is("eventHandlers"):
 		name := t.newVariable("transformed")
@@ -76,6 +82,27 @@ func (t *translator) expression(e *document.Element) string {
 	t.scratch = append(t.scratch, name)
 	t.early.Set("$"+name, hole(text))
 	return "$" + name
+}
+
+// awaitedBy returns the element of a start activity that gives a variable to the timer of an event handler around
+// it, or nil. text is the translation of the expression in e.
+func (t *translator) awaitedBy(e *document.Element, text string) *document.Element {
+	handlers := e.Enclosing("onAlarm").Enclosing("eventHandlers")
+	if handlers == nil || handlers != e.Parent.Parent {
+		return nil
+	}
+	outline, _ := xpath.Inspect(text)
+	for _, start := range t.starts {
+		givers := slices.Concat([]*document.Element{start}, start.All("onMessage"), start.All("fromParts", "fromPart"), start.All("onMessage", "fromParts", "fromPart"))
+		for _, giver := range givers {
+			name := cmp.Or(giver.Attr("variable"), giver.Attr("toVariable"))
+			reads := func(v xpath.Mention) bool { return strings.HasPrefix(v.Name+".", t.variableName(name)+".") }
+			if handlers.Parent.Contains(start) && giver.Variable(name) == e.Variable(name) && slices.ContainsFunc(outline.Variables, reads) {
+				return giver
+			}
+		}
+	}
+	return nil
 }
 
 // takeEarly returns the assign, if one is needed, for what expression has put into variables since the last call.

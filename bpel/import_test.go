@@ -5,8 +5,10 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
+	"testing/fstest"
 
 	"github.com/segno/segno"
 	"github.com/segno/segno/bpel"
@@ -62,5 +64,28 @@ func TestCheckPointsOutEachOpaquePart(t *testing.T) {
 	_, err := segno.Load("testdata/skeleton.yaml")
 	if got := strings.Count(fmt.Sprint(err), "skeleton.yaml:"); got != 5 {
 		t.Errorf("got %d mistakes, want 5:\n%v", got, err)
+	}
+}
+
+func TestATimerThatReadsTheStartingMessage(t *testing.T) {
+	xmltooltest.Need(t)
+	files := fstest.MapFS{}
+	for _, name := range []string{"starts.bpel", "desk.wsdl", "label.xsl"} {
+		data, err := os.ReadFile("testdata/" + name)
+		if err != nil {
+			t.Fatal(err)
+		}
+		files[name] = &fstest.MapFile{Data: data}
+	}
+	for want, edit := range map[string]*strings.Replacer{
+		"xslt() cannot be used here": strings.NewReplacer(`'PT')`, `$pair.the.text)`),
+		"is set before the <fromPart>": strings.NewReplacer(`'PT')`, `$label)`, ` variable="pair"`, "",
+			"</correlations>\n      </receive>\n      <receive", `</correlations><fromParts><fromPart part="id" toVariable="label"/></fromParts></receive><receive`),
+	} {
+		files["x.bpel"] = &fstest.MapFile{Data: []byte(edit.Replace(string(files["starts.bpel"].Data)))}
+		result, err := bpel.Import(segno.Loader{FS: files}, "x.bpel", ".")
+		if err != nil || !slices.ContainsFunc(result.Findings, func(f bpel.Finding) bool { return strings.Contains(f.Message, want) }) {
+			t.Errorf("got %v and %v, want %q", result.Findings, err, want)
+		}
 	}
 }

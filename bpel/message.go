@@ -68,14 +68,14 @@ func (t *translator) inbound(e *document.Element) (n, parts *layout.Node) {
 	into, parts := t.into(e, "variable")
 	correlations := e.All("correlations", "correlation")
 	mode := match
-	if e.Starts() {
+	if t.creates(e) {
 		mode, t.starting[operation] = join, true
 	}
 	correlate := t.correlate(correlations, operation, e.Received(), mode, modeOf)
 
 	byKey := slices.ContainsFunc(correlations, func(c *document.Element) bool { return !c.Yes("initiate") })
 	switch {
-	case e.Starts():
+	case t.creates(e):
 	case !byKey:
 		t.warn(e.Pos, "this <%s> neither starts an instance nor matches a correlation set, so it takes only messages that are addressed to its instance", e.Kind)
 		correlate = cmp.Or(correlate, layout.Text("instance"))
@@ -83,7 +83,7 @@ func (t *translator) inbound(e *document.Element) (n, parts *layout.Node) {
 		t.held = append(t.held, operation)
 	}
 	n = headed(e.Kind, layout.Text(operation)).
-		Set("createInstance", flag(e.Is("receive") && e.Starts())).
+		Set("createInstance", flag(e.Is("receive") && t.creates(e))).
 		Set("into", optional(into)).
 		Set("correlate", correlate).
 		Set("messageExchange", optional(e.Attr("messageExchange")))

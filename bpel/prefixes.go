@@ -11,6 +11,7 @@ import (
 	"github.com/segno/segno/bpel/layout"
 	"github.com/segno/segno/dsl/wsdl"
 	"github.com/segno/segno/expr/xmltree"
+	"github.com/segno/segno/interp"
 )
 
 // prefixes gives each namespace one prefix for the whole file: that of the process's own tag, if it has one.
@@ -78,8 +79,11 @@ func (p *prefixes) name(n wsdl.QName, at *document.Element) string {
 // fault writes the name of a fault, which has no prefix if it is the standard's.
 func (p *prefixes) fault(e *document.Element) string {
 	name := e.QName("faultName")
-	if document.IsBPEL(name.URI) {
+	switch {
+	case document.IsBPEL(name.URI):
 		return name.Local
+	case name.URI == "" && interp.IsStandardFault(name.Local) && !e.Is("reply"):
+		return name.Local + "Fault" // it only looks like the standard's
 	}
 	return p.name(name, e)
 }

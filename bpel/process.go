@@ -55,18 +55,25 @@ func newTranslator(p *document.Process, findings []analysis.Finding, way string,
 		declaredAs: map[*document.Element]*partnerLink{}, keys: map[*document.Element]*layout.Node{},
 		starting: map[string]bool{}, sheets: map[string]error{}, early: layout.Map(),
 	}
+	late := map[*document.Element]bool{}
 	for _, f := range findings {
 		if f.Fault != "" {
 			t.doomed[f.Element] = f
 		}
+		late[f.Element] = late[f.Element] || f.Rule == analysis.StartsComeFirst
 	}
 	for e := range p.Root.Walk() {
-		if e.IsActivity() && e.Starts() {
+		if e.IsActivity() && e.Starts() && !late[e] {
 			t.starts = append(t.starts, e)
 		}
 	}
 	t.declarePartnerLinks()
 	return t
+}
+
+// creates reports whether a receive, a pick or a pick's onMessage can create the instance.
+func (t *translator) creates(e *document.Element) bool {
+	return slices.Contains(t.starts, e) || e.Is("onMessage") && t.creates(e.Parent)
 }
 
 func (t *translator) warn(pos source.Pos, format string, args ...any) {

@@ -147,7 +147,7 @@ func (r *rewriting) extensionCall(call xpath.Application) {
 	standard := document.IsBPEL(uri) && !r.inAlias && len(args) >= 2 && args[0].Literal != nil
 	switch {
 	case standard && local == "getVariableProperty" && args[1].Literal != nil:
-		r.replace(call.Span, operand(r.variableProperty(r.at, *args[0].Literal, r.at.Expand(*args[1].Literal))))
+		r.replace(call.Span, r.propertyCall(call))
 	case standard && local == "doXslTransform":
 		sheet, throw := r.stylesheet(r.at.Pos, *args[0].Literal)
 		if throw != "" {
@@ -156,17 +156,23 @@ func (r *rewriting) extensionCall(call xpath.Application) {
 		}
 		r.replace(xpath.Span{Start: call.Start, End: args[1].Start}, "xslt(")
 		r.insert(args[1].End, ", "+sheet)
+		for i := 2; i < len(args); i += 2 {
+			if name := args[i].Literal; name != nil && strings.Contains(*name, ":") {
+				r.replace(args[i].Span, xpathText(r.at.Expand(*name).String()))
+			}
+		}
 	default:
 		r.replace(call.Span, r.fails(r.at.Pos, expr.SubLanguageExecutionFault, "the function %s is not supported: %s", call.Name, r.text[call.Start:call.End]))
 	}
 }
 
-var simplePath = regexp.MustCompile(`^\$[\pL\pN_.:/@-]+$`)
+var variableOrPart = regexp.MustCompile(`^\$[\pL\pN\pM_.-]+$`)
 
-// operand makes an expression safe to stand inside another.
-func operand(xpath string) string {
-	if simplePath.MatchString(xpath) {
-		return xpath
+// propertyCall writes out getVariableProperty, which is selectionFailure unless its alias selects one node.
+func (r *rewriting) propertyCall(call xpath.Application) string {
+	path := r.variableProperty(r.at, *call.Arguments[0].Literal, r.at.Expand(*call.Arguments[1].Literal))
+	if variableOrPart.MatchString(path) || isThrow(path) || path == opaqueCall {
+		return path
 	}
-	return "(" + xpath + ")"
+	return "single(" + path + ")"
 }

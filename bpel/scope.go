@@ -51,7 +51,7 @@ func (t *translator) declareVariable(e *document.Element, d *declarations) {
 	d.types.Set(name, typeName.Note(t.within(e)...))
 	if from := cmp.Or(e.Child("from"), e.Child("opaqueFrom")); from.Is("from") {
 		initial := t.from(from, v.Type)
-		if throw := t.foreseen(e); throw != "" {
+		if throw := t.foreseen(from); throw != "" {
 			initial = hole(throw)
 		}
 		initial.Origin = from

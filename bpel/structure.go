@@ -108,5 +108,5 @@ func (t *translator) pick(e *document.Element) *layout.Node {
 	for _, arm := range e.All("onAlarm") {
 		arms = append(arms, headed("onAlarm", t.moment(arm)).Set("do", t.body(arm)).Note(t.within(arm)...))
 	}
-	return layout.Map().Set("createInstance", flag(e.Starts())).Set("pick", layout.List(arms...))
+	return layout.Map().Set("createInstance", flag(t.creates(e))).Set("pick", layout.List(arms...))
 }

@@ -69,3 +69,19 @@ func TestMistakesInContracts(t *testing.T) {
 		}
 	}
 }
+
+func TestAStartMayWaitForAStylesheetIfNoMessageCanTell(t *testing.T) {
+	const head = "sharedKeys: true\nvariables: {v: \"${X()}\"}\ncorrelationSets: {s: {a: message, b: message}}\n"
+	const start = "{receive: a, createInstance: true, correlate: s}"
+	for yaml, allowed := range map[string]bool{
+		"do: [" + start + ", {receive: b, correlate: s}]":                                        true,
+		"do: [" + start + ", {receive: b, correlate: s}, reply: b]\noperations: {b: {hold: 1m}}": true,
+		"do: [" + start + ", {receive: b, correlate: s}, reply: b]":                              false,
+		"do: [" + start + ", {receive: a, correlate: s}]":                                        false,
+		"do: [flow: [" + start + ", {receive: b, createInstance: true, correlate: s}]]":          false,
+	} {
+		if _, err := withXMLFiles(head + yaml); allowed != (err == nil) || err != nil && !strings.Contains(err.Error(), "before it holds its key") {
+			t.Errorf("%s\ngot %v", yaml, err)
+		}
+	}
+}

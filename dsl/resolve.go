@@ -63,7 +63,6 @@ func (c *compiler) resolve() {
 	}
 	r.answerSchemas()
 	r.checkValidation()
-	r.checkEarlyTransforms()
 	for _, set := range c.sets {
 		for _, kind := range set.kinds {
 			if op := c.process.Operations[kind]; op != nil {
@@ -72,6 +71,7 @@ func (c *compiler) resolve() {
 		}
 	}
 	r.serviceOperations()
+	r.checkEarlyTransforms()
 	r.finishLinks()
 	r.compensateTargets()
 	r.explainUnknown()

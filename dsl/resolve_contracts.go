@@ -76,18 +76,12 @@ func (r *resolver) sheet(name string) error {
 // checkEarlyTransforms holds that an instance has its first keys within its first step. While it paused
 // without them, a message with the same keys would start another.
 func (r *resolver) checkEarlyTransforms() {
-	claims := func(in *Inbound) bool { return in.CreateInstance && len(in.Correlations) > 0 }
+	if len(r.transformsAtStart) == 0 || r.keysCanWait() {
+		return
+	}
 	for _, a := range r.process.Activities {
-		starts := false
-		switch k := a.Kind.(type) {
-		case *Receive:
-			starts = claims(&k.Inbound)
-		case *Pick:
-			for _, arm := range k.Messages {
-				starts = starts || claims(&arm.Inbound)
-			}
-		}
-		for around := a; starts && around != nil; around = around.Parent {
+		claims := slices.ContainsFunc(starters(a), func(in *Inbound) bool { return len(in.Correlations) > 0 })
+		for around := a; claims && around != nil; around = around.Parent {
 			scope, _ := around.Kind.(*Scope)
 			if pos, ok := r.transformsAtStart[scope]; ok {
 				r.errorf(pos, "xslt() cannot be used in an initial value around a start activity that correlates: "+
@@ -95,6 +89,25 @@ func (r *resolver) checkEarlyTransforms() {
 			}
 		}
 	}
+}
+
+// keysCanWait reports whether a message fares alike before and after a new instance has its keys: it starts
+// another instance either way, or is held.
+func (r *resolver) keysCanWait() bool {
+	starts := 0
+	for _, a := range r.process.Activities {
+		if starters(a) != nil {
+			starts++
+		}
+	}
+	for _, op := range r.process.Operations {
+		starting := slices.ContainsFunc(op.Receivers, func(in *Inbound) bool { return in.CreateInstance })
+		keyed := slices.ContainsFunc(op.Receivers, func(in *Inbound) bool { return len(in.Correlations) > 0 })
+		if starting && len(op.Receivers) > 1 || !starting && keyed && op.Request && !op.HoldsRequests {
+			return false
+		}
+	}
+	return starts == 1 && r.process.SharedKeys
 }
 
 // answerSchemas moves to their partners the entries of operations that are named PARTNER.OP, and that nothing receives.

@@ -212,7 +212,7 @@ func (r *resolver) into(s *Scope, n *source.Node) {
 }
 
 func (r *resolver) target(n *source.Node) *expr.Target {
-	target := compileIn(r, r.variablesInScope(), n, r.compileTarget)
+	target := compileIn(r, r.transforming(), n, r.compileTarget)
 	if target == nil {
 		return nil
 	}

@@ -39,11 +39,13 @@ type importedFunction struct {
 var importedFunctions = map[string]importedFunction{
 	"throw":           {"a?a", xpath.Arity{Min: 1, Max: 2}, checkFault, throw},
 	"serviceEndpoint": {"a", xpath.Arity{Min: 1, Max: 1}, checkService, serviceEndpoint},
+	// Any node-set that is passed to one of these functions must have one node.
+	"single": {"a", xpath.Arity{Min: 1, Max: 1}, nil, func(_ *Context, _ Env, args []Value) (Value, error) { return args[0], nil }},
 	"decimal": {"a", xpath.Arity{Min: 1, Max: 1}, nil, func(_ *Context, _ Env, args []Value) (Value, error) {
 		return toNumber("decimal", args[0])
 	}},
 	"time": {"a", xpath.Arity{Min: 1, Max: 1}, nil, func(c *Context, _ Env, args []Value) (Value, error) {
-		if t, ok := readSchemaTime(Text(args[0]), orUTC(c.Zone)); ok {
+		if t, ok := ReadSchemaTime(Text(args[0]), orUTC(c.Zone)); ok {
 			return timeValue(t)
 		}
 		return builtins["time"].run(&evaluation{zone: orUTC(c.Zone)}, args)
@@ -72,16 +74,11 @@ func checkService(c *Context, name string) error {
 }
 
 func serviceEndpoint(_ *Context, env Env, args []Value) (Value, error) {
-	for {
-		switch e := env.(type) {
-		case Server:
-			return Reference(e.ServiceAddress(Text(args[0])))
-		case localEnv:
-			env = e.Env
-		default:
-			return nil, failf("serviceEndpoint() needs an instance")
-		}
+	server, ok := hostOf(env).(Server)
+	if !ok {
+		return nil, failf("serviceEndpoint() needs an instance")
 	}
+	return Reference(server.ServiceAddress(Text(args[0])))
 }
 
 func (c *Context) importedFunction(name string) (importedFunction, bool) {

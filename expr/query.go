@@ -140,6 +140,14 @@ type localEnv struct {
 	values []Value
 }
 
+// hostOf returns the Env that lies under any locals.
+func hostOf(env Env) Env {
+	if e, ok := env.(localEnv); ok {
+		return hostOf(e.Env)
+	}
+	return env
+}
+
 func (e localEnv) Variable(name string) (Value, error) {
 	if slot, ok := slotOf(e.locals, name); ok {
 		return e.values[slot], nil

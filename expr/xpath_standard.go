@@ -79,7 +79,7 @@ func (t *Template) AsDelay() *Template {
 
 // AsDeadline returns t for a place that takes the time of a wait or an alarm.
 func (t *Template) AsDeadline() *Template {
-	return t.single("an xsd:dateTime or an xsd:date", func(text string, zone *time.Location) (Value, bool) { return readSchemaTime(text, zone) })
+	return t.single("an xsd:dateTime or an xsd:date", func(text string, zone *time.Location) (Value, bool) { return ReadSchemaTime(text, zone) })
 }
 
 var (
@@ -87,8 +87,8 @@ var (
 	endOfDay   = regexp.MustCompile(`^T24:00:00(\.0+)?$`)
 )
 
-// readSchemaTime reads an xsd:dateTime or an xsd:date. A year before or after those that a time can have is the first or the last.
-func readSchemaTime(text string, zone *time.Location) (time.Time, bool) {
+// ReadSchemaTime reads an xsd:dateTime or an xsd:date. A year before or after those that a time can have is the first or the last.
+func ReadSchemaTime(text string, zone *time.Location) (time.Time, bool) {
 	parts := schemaTime.FindStringSubmatch(trimXMLSpace(text))
 	if parts == nil {
 		return time.Time{}, false

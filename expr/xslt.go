@@ -26,7 +26,7 @@ type Transformer interface {
 func (c *Context) admitSheet(name *string) error {
 	switch {
 	case c.Sheet == nil:
-		return errors.New("xslt() cannot be used here: assign its result to a variable first. It can stand in the value of an assign, " +
+		return errors.New("xslt() cannot be used here: assign its result to a variable first. It can stand in an assign, " +
 			"in with, log, output, collect, an initial value, the in of a forEach, and the condition of a switch or a loop")
 	case name == nil:
 		return errors.New("the second argument of xslt() must be the stylesheet's path, written out in quotes, so that it is stored with the process")
@@ -126,7 +126,7 @@ func applySheet(env Env, source Value, sheet string, params, nodeSets map[string
 			return nil, failf("the parameter %q of xslt() must be text, a number or a boolean, not %s", abridged(name, 40), TypeName(v))
 		}
 	}
-	transformer, ok := env.(Transformer)
+	transformer, ok := hostOf(env).(Transformer)
 	if !ok {
 		return nil, failf("xslt() cannot be run here")
 	}

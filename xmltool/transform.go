@@ -51,8 +51,10 @@ func transformation(sheet *xmlfile.Sheet, params map[string]any) (job, error) {
 			value = "number(" + value + ")"
 		}
 		// Any other name would override a variable, or be of no use.
-		if sheet.Params[name] {
+		if param, ok := sheet.Params[name]; ok && param.URI == "" {
 			fmt.Fprintf(&driver, `<param name="%s" select="%s"/>`, escape(name), value)
+		} else if ok {
+			fmt.Fprintf(&driver, `<param xmlns:p="%s" name="p:%s" select="%s"/>`, escape(param.URI), param.Local, value)
 		}
 	}
 	fmt.Fprintf(&driver, `<texts xmlns="urn:segno:parameters">%s</texts></stylesheet>`, &texts)

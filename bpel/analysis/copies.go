@@ -76,6 +76,7 @@ func (c *checker) copies() {
 
 func (c *checker) variableOperand(e *document.Element) {
 	v := c.variableIn(e, "variable")
+	c.readsInOrder(e, v)
 	if v != nil && e.Attr("part") != "" {
 		c.part(e, "part", v, e.Attr("part"))
 	}

@@ -33,6 +33,9 @@ func (c *checker) events() {
 			c.errorAt(90, e, "element", "an <onEvent> takes messageType or element, not both")
 		case len(types) == 0 && e.Has("variable"):
 			c.lacks(90, e, "an <onEvent> declares its variable, so it needs a messageType or an element for it")
+			if outer := e.Parent.Variable(e.Attr("variable")); outer != nil {
+				c.lacks(95, e, "the variable of an <onEvent> is its own, and never the %q declared at line %d", outer.Name, outer.Declaration.Pos.Line)
+			}
 		case len(types) == 1 && !e.Has("variable") && !hasParts:
 			c.lacks(90, e, "%s gives the type of a variable, and this <onEvent> has none", types[0])
 		}

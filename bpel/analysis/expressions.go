@@ -107,7 +107,9 @@ func (c *checker) reference(e *document.Element, reference string) {
 		c.fails(0, e, languageFault, "no variable %q is declared here", name) // to XPath it is like an unknown function
 		return
 	}
-	switch v := c.variable(e, "", name); {
+	v := c.variable(e, "", name)
+	c.readsInOrder(e, v)
+	switch {
 	case v == nil:
 	case hasPart:
 		c.part(e, "", v, part)

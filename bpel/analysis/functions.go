@@ -48,6 +48,7 @@ func (c *checker) getVariableProperty(e *document.Element, arguments []xpath.Arg
 		return
 	}
 	v, property := c.variable(e, "", *arguments[0].Literal), e.Expand(*arguments[1].Literal)
+	c.readsInOrder(e, v)
 	if *arguments[0].Literal == "" {
 		c.error(30, e, "the first argument of getVariableProperty() is empty; it must name a variable")
 	}

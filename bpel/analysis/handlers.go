@@ -3,6 +3,7 @@ package analysis
 import (
 	"github.com/segno/segno/bpel/document"
 	"github.com/segno/segno/dsl/wsdl"
+	"github.com/segno/segno/interp"
 )
 
 // handlers checks SA00003, SA00006, SA00080, SA00081, SA00083, SA00091 and SA00093.
@@ -41,8 +42,11 @@ func (c *checker) catches(catches []*document.Element) {
 		c.catchVariable(e)
 		name := e.QName("faultName")
 		// A joinFailure never makes the process exit, so its handler can still run.
-		if name.URI == document.Executable && name.Local != "joinFailure" && e.Inherited("exitOnStandardFault") {
+		if name.URI == document.Executable && interp.IsStandardFault(name.Local) && name.Local != "joinFailure" && e.Inherited("exitOnStandardFault") {
 			c.errorAt(3, e, "faultName", `exitOnStandardFault is "yes" here, so the standard fault %s cannot be caught`, name.Local)
+		}
+		if name.URI == "" && interp.IsStandardFault(name.Local) {
+			c.warn(0, e, "this %s is in no namespace, so it is not the standard's fault; for that, give it the prefix of %s", name.Local, document.Executable)
 		}
 		key, known := [3]wsdl.QName{}, true
 		for i, attribute := range []string{"faultName", "faultMessageType", "faultElement"} {

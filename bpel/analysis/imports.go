@@ -1,6 +1,8 @@
 package analysis
 
 import (
+	"slices"
+
 	"github.com/segno/segno/bpel/document"
 	"github.com/segno/segno/dsl/source"
 	"github.com/segno/segno/dsl/wsdl"
@@ -92,6 +94,11 @@ func (c *checker) importWithoutFile(i *document.Import) {
 	case wsdl.WellKnown(namespace) || i.IsOpaque("location"):
 	case i.Attr("location") == "":
 		c.warn(0, i.Element, "the import has no location, so only what other imports define of %q is known", namespace)
+	case slices.ContainsFunc(c.Definitions.Documents, func(d *wsdl.Document) bool {
+		return d.TargetNamespace == namespace && importTypes[d.Kind] == importType || importType == wsdl.SchemaNamespace && slices.Contains(d.SchemaNamespaces, namespace)
+	}):
+		// A location is only a hint (5.4).
+		c.warn(0, i.Element, "%.200q is not fetched, so only what other imports define of %q is known", i.Attr("location"), namespace)
 	default:
 		c.errorAt(10, i.Element, "location", "%v", err)
 	}

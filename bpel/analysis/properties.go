@@ -87,11 +87,21 @@ func (c *checker) aliased(e *document.Element, attribute string, property wsdl.Q
 	if c.Definitions.Property(property) == nil || of == (document.Type{}) {
 		return
 	}
+	c.usesProperty(c.Definitions.Property(property))
 	alias := c.Alias(property, of)
 	if alias == nil {
 		c.breaks([]Rule{10, 21, also}, e, attribute, "no imported file has an alias of the property %s for %s", property, describe(of))
 	} else if message := c.Definitions.Message(of.Message); message != nil && alias.Part != "" && message.Part(alias.Part) == nil {
 		c.errorIn(10, alias.Pos, "%s has no part %q", describe(of), alias.Part)
+	}
+}
+
+// usesProperty checks SA00010 for the type or element of a property.
+func (c *checker) usesProperty(property *wsdl.Property) {
+	if !property.Element.IsZero() {
+		c.needs(property.Origin, "element", property.Element)
+	} else if !property.Type.IsZero() {
+		c.needs(property.Origin, "type", property.Type)
 	}
 }
 
@@ -106,13 +116,10 @@ func (c *checker) correlationSets() {
 				continue
 			}
 			property := c.Definitions.Property(name)
+			c.usesProperty(property)
 			t := c.Definitions.Type(property.Type)
 			if element := c.Definitions.Element(property.Element); element != nil {
 				t = element.Type
-			} else if !property.Element.IsZero() {
-				c.needs(property.Origin, "element", property.Element)
-			} else if !property.Type.IsZero() {
-				c.needs(property.Origin, "type", property.Type)
 			}
 			if t == nil || !t.Simple {
 				c.errorAt(45, e, "properties", "the property %s, at %s, is not of a simple type, as one in a correlation set must be", name, property.Pos)

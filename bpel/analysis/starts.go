@@ -6,6 +6,11 @@ import (
 	"github.com/segno/segno/bpel/document"
 )
 
+// StartsComeFirst is SA00056. A warning under it is of a start activity that never creates the instance.
+const StartsComeFirst Rule = 56
+
+var anyHandler = append([]string{"eventHandlers"}, compensating...)
+
 // starts checks SA00015, SA00056, SA00057 and SA00062.
 func (c *checker) starts(o *order) {
 	var starts []*document.Element
@@ -54,7 +59,7 @@ func (c *checker) startsComeFirst(o *order, starts []*document.Element) {
 	var early *document.Element
 	for _, e := range c.elements {
 		if !e.IsActivity() || e.Starts() || e.Is("scope", "flow", "sequence", "extensionActivity", "opaqueActivity") ||
-			e.Enclosing("eventHandlers", "catch", "catchAll", "compensationHandler", "terminationHandler") != nil {
+			e.Enclosing(anyHandler...) != nil {
 			continue
 		}
 		if started[o.begin[e]] != 0 {
@@ -66,8 +71,13 @@ func (c *checker) startsComeFirst(o *order, starts []*document.Element) {
 	}
 	o.mark(afterWork, 1, workDone...)
 	for _, start := range starts {
-		if afterWork[o.begin[start]] != 0 {
+		switch handler := start.Enclosing(anyHandler...); {
+		case handler != nil:
+			c.errorAt(56, start, "createInstance", "the <%s> at line %d runs only in an instance, so this <%s> in it cannot create one", handler.Kind, handler.Pos.Line, start.Kind)
+		case afterWork[o.begin[start]] != 0:
 			c.errorAt(56, start, "createInstance", "this <%s> follows other activities, so it cannot create the instance", start.Kind)
+		case started[o.begin[start]] != 0:
+			c.warn(StartsComeFirst, start, "this <%s> follows another start activity, so its message waits for the instance that that one creates", start.Kind)
 		}
 	}
 }

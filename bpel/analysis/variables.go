@@ -1,6 +1,7 @@
 package analysis
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/segno/segno/bpel/document"
@@ -74,6 +75,17 @@ func (c *checker) variable(e *document.Element, attribute, name string) *documen
 		c.errorAt(10, e, attribute, "no variable %q is declared here", name)
 	}
 	return v
+}
+
+// readsInOrder warns of an initial value that reads its own variable, or a later one of its scope (8.1). v may be nil.
+func (c *checker) readsInOrder(e *document.Element, v *document.Variable) {
+	own := e.Enclosing("variable")
+	if own == nil || v == nil || v.Declaration.Parent != own.Parent || v.Declaration.Child("from") == nil {
+		return
+	}
+	if all := own.Parent.Children; slices.Index(all, v.Declaration) >= slices.Index(all, own) {
+		c.fails(0, own.Child("from"), "scopeInitializationFailure", "the variable %q has no value yet, as initial values are given in the order of the file", v.Name)
+	}
 }
 
 // part checks SA00034 for a part of a variable, and that the message has it.

@@ -58,11 +58,13 @@ eventHandlers:
         messageExchange: own
 
 do:
-  # This extension is left out:
-  # <d:audit name="audit"/>
   - suppressJoinFailure: true
     links: [is.urgent, both]
     flow:
+      # This extension is left out:
+      # <d:audit name="audit"/>
+      - sequence: []
+        name: audit
       - sources:
           is.urgent: $said = 'urgent'
         sequence:

@@ -13,5 +13,5 @@ tests:
             body:
               $xml: |-
                 <order xmlns="urn:desk" id="21" kind="xsd:int">
-                  <a>B</a><b>order12111true</b><c>42</c><e>No. 21</e><f/><g> costs $in: #1 </g><h>first and second</h><i>$${kept}</i><delay>snow</delay>
+                  <a>B</a><b>order12111true</b><c>42</c><e>No. 21.</e><f/><g> costs $in: #1 </g><h>first and second</h><i>$${kept}</i><delay>snow</delay>
                 </order>

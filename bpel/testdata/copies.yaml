@@ -47,8 +47,8 @@ do:
       - $faultVar/self::d:order/@id: ${$inputVar.body/self::d:order/@id}
         $faultVar/d:a: ${$inputVar.body/self::d:order/d2:line[position() = $in]/@sku}
         $faultVar/d:b: ${concat(local-name($inputVar.body), 1, count($inputVar.body/..//@sku), count($inputVar.body/..), count($inputVar.body/../child::*), count($inputVar.body/*[. = 'x  y']), boolean($inputVar.body[lang('en')]))}
-        $faultVar/d:c: ${$inputVar.body/self::d:order/@id * 2}
-        $faultVar/d:e: ${xslt($inputVar.body, 'label.xsl', 'before', 'No. ')}
+        $faultVar/d:c: ${single($inputVar.body/self::d:order/@id) * 2}
+        $faultVar/*[xslt($faultVar, 'label.xsl') - 17]: ${xslt($inputVar.body, 'label.xsl', 'before', 'No. ', '{urn:desk}after', '.')}
         $faultVar/d:f:
           $copy: ${$inputVar.body/d:none}
           ignoreMissingFromData: true

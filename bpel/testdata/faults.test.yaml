@@ -51,3 +51,12 @@ tests:
   - name: a standard fault may exit
     steps: [{send: run, with: {text: exit}}]
     expect: {status: exited, calls: []}
+  - name: a property that is not there
+    steps: [{send: run, with: {text: property}}, advance: 1ms]
+    expect: {fault: selectionFailure}
+  - name: an initial value that reads a later one
+    steps: [{send: run, with: {text: order}}, advance: 1ms]
+    expect: {fault: scopeInitializationFailure}
+  - name: a fault in no namespace is not the standard's
+    steps: [{send: run, with: {text: namesake}}, advance: 1ms]
+    expect: {fault: missingReplyFault}

@@ -143,7 +143,9 @@ do:
             do:
               - wait: PT0S
               - wait:
-                  until: 2001-01-01T00:00:00+02:00
+                  until: 2001-01-01+02:00
+              - wait:
+                  until: ${'-0044-03-15T24:00:00'}
           - when: $case.text = 'counter'
             do:
               - forEach: i
@@ -158,6 +160,36 @@ do:
                 do:
                   - assign:
                       $said: ${$digit}
+          - when: $case.text = 'property'
+            do:
+              - scope:
+                types:
+                  order: {element: d:order}
+                variables:
+                  order:
+                    $xml: <d:order/>
+                do:
+                  - switch:
+                      - when: single($order/self::d:order/@id) = 1
+                        do:
+                          - exit
+          - when: $case.text = 'order'
+            do:
+              - scope:
+                types:
+                  first: xsd:int
+                  second: xsd:int
+                variables:
+                  first: "${throw('scopeInitializationFailure', 'the variable \"second\" has no value yet, as initial values are given in the order of the file: $second')}"
+                  second: 2
+                do:
+                  - exit
+          - when: $case.text = 'namesake'
+            do:
+              - scope:
+                exitOnStandardFault: true
+                do:
+                  - throw: missingReplyFault
           - when: throw('subLanguageExecutionFault', '<condition> is empty')
             do:
               - empty

@@ -29,13 +29,13 @@ type Sheet struct {
 	Set
 	// Method is that of the output: xml, html or text.
 	Method string
-	// Params has the names of its parameters, those in no namespace.
-	Params map[string]bool
+	// Params has its parameters. The key of one in a namespace is {uri}local.
+	Params map[string]xmltree.Name
 }
 
 type sheetGatherer struct {
 	*gatherer
-	params  map[string]bool
+	params  map[string]xmltree.Name
 	methods map[string]method
 }
 
@@ -48,7 +48,7 @@ func ReadSheet(file string, read ReadFile) (*Sheet, error) {
 	if err != nil {
 		return nil, err
 	}
-	g := sheetGatherer{files, map[string]bool{}, map[string]method{}}
+	g := sheetGatherer{files, map[string]xmltree.Name{}, map[string]method{}}
 	if err := g.sheet(g.Main); err != nil {
 		return nil, err
 	}
@@ -94,8 +94,11 @@ func (g *sheetGatherer) sheet(file string) error {
 func (g *sheetGatherer) declaration(file string, tree *xmltree.Node, at int) {
 	switch tree.Name(at).Local {
 	case "param":
-		if name, _ := tree.Attribute(at, "", "name"); !strings.Contains(name, ":") {
-			g.params[name] = true
+		// The default namespace does not apply to such a name.
+		if written, _ := tree.Attribute(at, "", "name"); !strings.Contains(written, ":") {
+			g.params[written] = xmltree.Name{Local: written}
+		} else if name, err := tree.Resolve(at, written); err == nil {
+			g.params["{"+name.URI+"}"+name.Local] = name
 		}
 	case "output":
 		own, _ := tree.Attribute(at, "", "method")
