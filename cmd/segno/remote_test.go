@@ -1,8 +1,6 @@
 package main
 
 import (
-	"net/http"
-	"runtime"
 	"strings"
 	"testing"
 
@@ -152,11 +150,7 @@ func TestAStartIsPurgedOnTimeAndStillNotRepeated(t *testing.T) {
 	s := newSite(t, map[string]string{"p.yaml": "segno: 1\nprocess: p\ndo: [empty]\n"})
 	d := s.serve(".", "--retain", "1ms")
 	id := s.start("p", "--idempotency-key", "k")
-	for status := 0; status != http.StatusNotFound; runtime.Gosched() {
-		var err error
-		status, _, err = d.request("GET", "/v1/instances/"+id, "", http.Header{})
-		s.check(err)
-	}
+	d.purges(id)
 	s.match(s.segno("start", "p", "--idempotency-key", "k"), "^"+id+"$", "purged")
 	s.match(s.exits(1, "start", "p", "--idempotency-key", "k", "--wait", "1h"), "no longer known")
 }

@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"io"
 	"net/http"
 	"net/http/httptest"
@@ -15,6 +16,7 @@ import (
 	"runtime"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/segno/segno/server/api"
 )
@@ -99,6 +101,8 @@ type daemon struct {
 	cmd *exec.Cmd
 	url string
 	log chan map[string]any
+	// read has the records that await has passed.
+	read strings.Builder
 }
 
 // serve starts a server on a free port, and points the site's commands at it.
@@ -130,6 +134,7 @@ func (d *daemon) await(message string) map[string]any {
 	d.Helper()
 	for record := range d.log {
 		d.Log(record)
+		fmt.Fprintln(&d.read, record)
 		if text, ok := record["msg"].(string); !ok {
 			d.Errorf("a line of the log is no record: %v", record)
 		} else if strings.HasPrefix(text, message) {
@@ -179,19 +184,32 @@ func (d *daemon) completes(id, output string) {
 	}
 }
 
-// bank is a partner that answers each call with the next of answers, and binds itself in bindings.yaml.
-type bank struct {
-	calls   chan http.Header
-	answers chan string
+// purges waits until an instance is gone.
+func (d *daemon) purges(id string) {
+	d.Helper()
+	for range time.Tick(50 * time.Millisecond) {
+		status, _, err := d.request("GET", "/v1/instances/"+id, "", http.Header{})
+		if d.check(err); status == http.StatusNotFound {
+			return
+		}
+	}
 }
 
-func (s *site) bank() bank {
-	b := bank{make(chan http.Header, 10), make(chan string, 10)}
+// call has its own answer, which the call of a server that has died cannot take.
+type call struct {
+	http.Header
+	answer chan string
+}
+
+// bank returns the calls to a partner, which it binds in bindings.yaml.
+func (s *site) bank() <-chan call {
+	calls := make(chan call, 10)
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		_, _ = io.Copy(io.Discard, r.Body)
-		b.calls <- r.Header
+		c := call{r.Header, make(chan string, 1)}
+		calls <- c
 		select {
-		case answer := <-b.answers:
+		case answer := <-c.answer:
 			w.Header().Set("Content-Type", "application/json")
 			_, _ = io.WriteString(w, answer)
 		case <-r.Context().Done():
@@ -199,5 +217,5 @@ func (s *site) bank() bank {
 	}))
 	s.Cleanup(server.Close)
 	s.write("bindings.yaml", "partners: {bank: {http: '"+server.URL+"'}}")
-	return b
+	return calls
 }

@@ -8,7 +8,6 @@ import (
 	"net/http/httptest"
 	"os"
 	"path/filepath"
-	"runtime"
 	"strconv"
 	"strings"
 	"sync"
@@ -120,20 +119,20 @@ func TestDrainStoresTheAnswerOfACallInFlight(t *testing.T) {
 		status, answer, err := d.request("POST", "/v1/processes/charge/instances?wait=1h", "", http.Header{})
 		waited <- fmt.Sprint(status, " ", answer, err)
 	}()
-	<-bank.calls
+	inFlight := <-bank
 	d.signal(syscall.SIGTERM)
 	s.match(<-waited, `^201 .*"status":"waiting"`)
 	d.await("draining")
 	// A supervisor's second SIGTERM does not cut the drain short.
 	d.signal(syscall.SIGTERM)
 	s.match(s.exits(1, "list"), "cannot reach a server at "+d.url, "segno serve")
-	bank.answers <- "7"
+	inFlight.answer <- "7"
 	d.ends("stopped", 0)
 
 	d = s.serve(".")
 	in := decoded[api.Instances](s, "list").Instances[0]
-	if in.Status != "completed" || len(bank.calls) > 0 {
-		t.Fatalf("it is %s, after %d more calls", in.Status, len(bank.calls))
+	if in.Status != "completed" || len(bank) > 0 {
+		t.Fatalf("it is %s, after %d more calls", in.Status, len(bank))
 	}
 	d.completes(in.ID, "7")
 }
@@ -143,21 +142,22 @@ func TestACallThatOutlastsTheServerIsMadeAgain(t *testing.T) {
 	bank := s.bank()
 	d := s.serve(".", "--drain", "1ms")
 	id := s.start("charge")
-	keys := []string{(<-bank.calls).Get("Idempotency-Key")}
+	keys := []string{(<-bank).Get("Idempotency-Key")}
 	d.signal(syscall.SIGTERM)
 	d.await("the drain was cut short")
 	d.ends("stopped", 0)
 
 	d = s.serve(".", "--drain", "1h")
-	keys = append(keys, (<-bank.calls).Get("Idempotency-Key"))
+	keys = append(keys, (<-bank).Get("Idempotency-Key"))
 	d.signal(os.Interrupt)
 	d.await("draining")
 	d.signal(os.Interrupt)
 	d.ends("quitting", 1)
 
 	d = s.serve(".")
-	keys = append(keys, (<-bank.calls).Get("Idempotency-Key"))
-	bank.answers <- "7"
+	last := <-bank
+	keys = append(keys, last.Get("Idempotency-Key"))
+	last.answer <- "7"
 	d.completes(id, "7")
 	if keys[0] == "" || keys[0] != keys[1] || keys[0] != keys[2] {
 		t.Errorf("the keys are %q", keys)
@@ -201,11 +201,12 @@ func TestATraceReachesThePartnerAndTheCollector(t *testing.T) {
 			// Only the flush at the exit can export anything.
 			s.setenv("OTEL_BSP_SCHEDULE_DELAY", "3600000")
 			bank := s.bank()
-			bank.answers <- "7"
-			d := s.serve(".")
-			_, _, err := d.request("POST", "/v1/processes/charge/instances?wait=1h", "", http.Header{"Traceparent": {"00-" + traceID + "-00f067aa0ba902b7-01"}})
+			d := s.serve(".", "--drain", "1h")
+			_, _, err := d.request("POST", "/v1/processes/charge/instances", "", http.Header{"Traceparent": {"00-" + traceID + "-00f067aa0ba902b7-01"}})
 			s.check(err)
-			s.match((<-bank.calls).Get("Traceparent"), "^00-"+traceID+"-")
+			charge := <-bank
+			s.match(charge.Get("Traceparent"), "^00-"+traceID+"-")
+			charge.answer <- "7"
 			d.signal(syscall.SIGTERM)
 			d.ends("stopped", 0)
 			if exported := len(exports) > 0; exported != (path != "") {
@@ -269,11 +270,6 @@ func TestRetainPurgesOnlyWhatHasEnded(t *testing.T) {
 	d.signal(syscall.SIGTERM)
 	d.ends("stopped", 0)
 
-	d = s.serve(".", "--retain", "1ms")
-	for status := 0; status != http.StatusNotFound; runtime.Gosched() {
-		var err error
-		status, _, err = d.request("GET", "/v1/instances/"+ended, "", http.Header{})
-		s.check(err)
-	}
+	s.serve(".", "--retain", "1ms").purges(ended)
 	s.match(s.segno("list"), `\AID .*\n`+waiting+` +order +waiting .*\n\z`)
 }
