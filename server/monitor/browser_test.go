@@ -27,7 +27,8 @@ func TestFindingAnInstance(t *testing.T) {
 	b.sees("tbody tr:first-child", "byOrder=1030")
 	b.press("Older")
 	b.has(5, "tbody tr")
-	b.write("Milestone", "paid")
+	// One key chooses paid. A select takes a key that comes a second after the last for the start of another word.
+	b.write("Milestone", "p")
 	b.has(1, "tbody tr")
 	b.sees("tbody", "byOrder=1002", "completed")
 
@@ -88,6 +89,11 @@ func TestRepairingInstances(t *testing.T) {
 	b.open("instances/" + stuck)
 	b.coloured("stock.release", "failed")
 	b.coloured("stock.reserve", "ran")
+
+	caller := b.start("family", "1")
+	b.must(b.engine.Cancel(t.Context(), caller))
+	b.open("instances/" + caller)
+	b.sees(".timeline [data-tone=undone]", "call review ← cancelled")
 }
 
 func TestSigningInAndCompletingATask(t *testing.T) {
@@ -133,6 +139,8 @@ func TestSigningInAndCompletingATask(t *testing.T) {
 	b.write("Token", operatorToken+"\r")
 	b.press("Instances")
 	b.sees("tbody", "review")
+	b.open("instances/" + id)
+	b.until(`[...document.querySelectorAll(".trace")].some((e) => e.textContent.includes("completed by ann") && e.scrollWidth <= e.clientWidth)`)
 	b.press("Sign out")
 	b.until(`document.title.startsWith("Sign in") && sessionStorage.length + localStorage.length === 0`)
 }
@@ -184,6 +192,7 @@ func TestUpdatesLeaveTheReaderAlone(t *testing.T) {
 	b.open("instances/" + b.send("place", `{"id": 1, "amount": 1}`))
 	b.do(chromedp.EmulateViewport(1280, 400))
 	b.press("receive place")
+	b.has(1, "details[open] pre")
 	b.write("Find", "rece")
 	scrolled := b.eval(`(scrollTo(0, 120), scrollY)`)
 	b.send("pay", `{"id": 1}`)
@@ -219,6 +228,8 @@ func TestWhatIsCutOrGoneSaysSo(t *testing.T) {
 
 	b.open("instances/99")
 	b.sees("main", "may have been purged")
+	b.open("tasks/99-1")
+	b.sees("main", "may be for somebody else")
 }
 
 func TestBehindAProxyOfAnotherOrigin(t *testing.T) {

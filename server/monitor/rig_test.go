@@ -110,7 +110,7 @@ var browser = sync.OnceValues(func() (context.Context, error) {
 		return nil, err
 	}
 	options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(program), chromedp.DisableGPU,
-		chromedp.Flag("disable-component-update", true), chromedp.WSURLReadTimeout(time.Minute))
+		chromedp.Flag("disable-component-update", true), chromedp.WSURLReadTimeout(patience))
 	if os.Geteuid() == 0 {
 		options = append(options, chromedp.NoSandbox)
 	}
@@ -159,7 +159,8 @@ func (s *site) browse(statuses ...int) tab {
 	return tab{s, ctx}
 }
 
-const patience = 30 * time.Second
+// patience is well above the minute for which a page may rest after a slow refresh.
+const patience = 3 * time.Minute
 
 func (b tab) do(steps ...chromedp.Action[chromedp.Void]) {
 	b.Helper()

@@ -30,8 +30,10 @@ const pages = new Map([
   ["compare", [comparePage]],
 ]);
 
-/** The pages of what a server removes in time. */
-const purgeable = new Set(["instances", "messages"]);
+const purged = "It may have been purged: what has ended is kept only for a time. ";
+
+/** Why a page may not find what an address names. */
+const absences = new Map([["instances", purged], ["messages", purged], ["tasks", "It may be for somebody else, or have been purged with its instance. "]]);
 
 /** @param {Session} session */
 function enter(session) {
@@ -63,7 +65,7 @@ function open(session, frame, moveFocus) {
       if (!(error instanceof Refusal)) reportError(error);
       const missing = error instanceof Refusal && error.status === 404;
       frame.report(missing ? "" : explain(error));
-      if (missing) view = lostPage(explain(error), purgeable.has(name)).view;
+      if (missing) view = lostPage(explain(error), absences.get(name)).view;
       else if (!view.isConnected) view = h("div");
     }
     if (signal.aborted) return;
@@ -79,8 +81,8 @@ function open(session, frame, moveFocus) {
 }
 
 /** @returns {Page} */
-function lostPage(why = "There is no page at this address.", maybePurged = false) {
-  const hint = [maybePurged && "It may have been purged: what has ended is kept only for a time. ", h("a", { href: href("") }, "Go to the start")];
+function lostPage(why = "There is no page at this address.", reason = "") {
+  const hint = [reason, h("a", { href: href("") }, "Go to the start")];
   const view = h("div", {}, h("h1", { tabindex: -1 }, "Not found"), empty(why, hint));
   return { title: "Not found", view, refresh: async () => {} };
 }

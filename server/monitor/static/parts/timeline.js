@@ -35,7 +35,8 @@ function entryView(entry, began) {
     entry.text && entry.kind === "task" && h("p", {}, "Task ", idLink("tasks", entry.text)),
     entry.fault && h("p", { class: "fault" }, [entry.fault, entry.faultMessage].filter(Boolean).join(": ")),
     [entry.value, entry.faultData].map((value) => value !== undefined && valueView(value)));
-  const tone = entry.fault ? "failed" : entry.kind === "ended" ? entry.text : tones[entry.kind];
+  // A child answers so once it has undone its work.
+  const tone = entry.kind === "returned" && entry.fault === "cancelled" ? "undone" : entry.fault ? "failed" : entry.kind === "ended" ? entry.text : tones[entry.kind];
   return h("li", { "data-key": entry.number, "data-final": true, "data-tone": tone ?? "stopped" },
     h("details", { ontoggle },
       h("summary", {},
