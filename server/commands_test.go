@@ -72,6 +72,20 @@ func TestAMicroflowIsAnsweredWhenItEnds(t *testing.T) {
 	}, strictBank)
 }
 
+func TestALateMicroflowPromisesNoReplyAndCanBeEnded(t *testing.T) {
+	play(t, func(r *rig) {
+		r.serve("stuck", "alert")
+		for i, command := range [][2]string{{"terminate", "terminated"}, {"cancel", "cancelled"}} {
+			id := fmt.Sprint(i + 1)
+			r.send("stuck.ask?wait=2s", "", "Idempotency-Key: k").fails(504, "timeout", "the microflow "+id+" has not ended").lacks(`"id"`).header("Location", "")
+			r.post("/v1/instances/"+id+"/suspend", "").fails(409, "notAllowed")
+			r.post("/v1/instances/"+id+"/"+command[0]+"?wait=1m", "").has(200, `"status":"`+command[1]+`"`)
+		}
+		r.send("alert.reading?wait=1ms", "101").fails(504, "timeout", "the microflow 3 has not ended").lacks(`"id"`)
+		pass(time.Second) // for the bank, which heeds no context
+	}, strictBank)
+}
+
 func TestPublishing(t *testing.T) {
 	play(t, func(r *rig) {
 		r.serve("alert", "meter")

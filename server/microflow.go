@@ -26,9 +26,16 @@ func (s *server) awaitMicroflow(x *exchange, id string, wait time.Duration) (*se
 	case in != nil && in.Status.Ended():
 		return in, nil
 	case ctx.Err() != nil:
-		return nil, failf(http.StatusGatewayTimeout, api.Timeout, "the microflow has not ended, and as it is not stored, its outcome cannot be fetched later")
+		return nil, x.microflowStillRuns(id)
 	}
 	return nil, err
+}
+
+// microflowStillRuns withholds the message's id, which would promise a reply that can be fetched.
+func (x *exchange) microflowStillRuns(id string) error {
+	x.Header().Del(api.HeaderMessage)
+	return failf(http.StatusGatewayTimeout, api.Timeout,
+		"the microflow %s has not ended; it is not stored, so a repeat would run it again, and an operator can cancel or terminate it by that id", id)
 }
 
 // faultOfMicroflow waits for the microflow that a one-way message has started, if it has, and says how that failed.

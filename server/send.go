@@ -152,13 +152,16 @@ func (s *server) waitForReply(x *exchange, id string, wait time.Duration) (segno
 	case isFault:
 		err = s.refusal(x, id, fault)
 	case err != nil && ctx.Err() != nil && !errors.Is(err, segno.ErrNotAllowed):
-		err = x.noReplyYet(id)
+		err = s.noReplyYet(x, id)
 	}
 	return reply, fault, err
 }
 
 // noReplyYet names a way to the reply that is open to this client.
-func (x *exchange) noReplyYet(id string) error {
+func (s *server) noReplyYet(x *exchange, id string) error {
+	if _, err := s.engine.Message(x.request.Context(), id); errors.Is(err, segno.ErrNotFound) {
+		return x.microflowStillRuns(x.Header().Get(api.HeaderInstance))
+	}
 	var remedy string
 	switch {
 	case x.granted == operators:

@@ -53,7 +53,8 @@ func withRemedy(err error, d client.Delivery) error {
 	if _, unsure := errors.AsType[*client.UnsureError](err); unsure {
 		return fmt.Errorf("%w\n  it may have been accepted; to repeat it safely, add --idempotency-key %s", err, d.Key)
 	}
-	if refusal, ok := errors.AsType[*client.Refusal](err); ok && refusal.Value.Name == api.Timeout {
+	// A microflow's message has no id, and a repeat would run it again.
+	if refusal, ok := errors.AsType[*client.Refusal](err); ok && refusal.Value.Name == api.Timeout && refusal.Value.ID != "" {
 		return fmt.Errorf("%w\n  to wait again without sending it twice, repeat this with --idempotency-key %s", err, d.Key)
 	}
 	return err
