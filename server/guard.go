@@ -38,7 +38,8 @@ func (s *server) guard(x *exchange, needed access) error {
 		}
 	}
 	token, bearer := credentials(r)
-	x.granted, x.person = s.grant(token, needed), s.config.People().holder(token)
+	people := s.config.People()
+	x.granted, x.person = s.grant(token, needed == workers || !people.None()), people.holder(token)
 	if x.person != nil {
 		x.granted = anybody
 	}
@@ -79,15 +80,16 @@ func credentials(r *http.Request) (token string, bearer bool) {
 	return "", false
 }
 
-func (s *server) grant(token string, needed access) access {
+// grant says what a token admits to. If it may be meant as a person's, then one that is unknown admits to nothing
+// even where none is needed: to mistype a token or to have it withdrawn must not make its holder an operator.
+func (s *server) grant(token string, mayBePersonal bool) access {
 	operator, sender := sameToken(token, s.config.Token), sameToken(token, s.config.SendToken)
 	switch {
 	case operator:
 		return operators
 	case sender:
 		return senders
-	// A person who mistypes their token must not be shown everybody's tasks.
-	case s.config.Token == "" && s.config.Loopback && (token == "" || needed != workers):
+	case s.config.Token == "" && s.config.Loopback && (token == "" || !mayBePersonal):
 		return operators
 	}
 	return anybody

@@ -59,7 +59,7 @@ func (s *server) session(x *exchange) error {
 	switch token, _ := credentials(x.request); {
 	case x.person != nil:
 		answer.Me = api.Me{Role: api.RolePerson, Name: x.person.Name, Groups: x.person.Groups}
-	case s.grant(token, workers) == operators:
+	case s.grant(token, true) == operators:
 		answer.Role, answer.Version = api.RoleOperator, s.config.Version
 	}
 	return x.json(http.StatusOK, answer)

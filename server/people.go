@@ -63,6 +63,9 @@ func sameGroups(a, b *dsl.Person) bool {
 	return slices.Equal(slices.Sorted(slices.Values(a.Groups)), slices.Sorted(slices.Values(b.Groups)))
 }
 
+// None reports whether there is nobody.
+func (p People) None() bool { return len(p.accounts) == 0 }
+
 // holder returns the person whose token this is, or nil. It compares with all, so that its time tells nothing.
 func (p People) holder(token string) *segno.Person {
 	digest, found := sha256.Sum256([]byte(token)), -1

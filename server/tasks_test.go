@@ -58,6 +58,7 @@ func TestPeopleWorkOnTheirOwnTasks(t *testing.T) {
 		r.post("/v1/tasks/1-1/claim", "", bob).has(200, `"status":"claimed"`, `"assignee":"bob"`)
 		r.post("/v1/tasks/1-1/complete", `{"ok": true}`, ann).fails(409, "notAllowed")
 		r.post("/v1/tasks/1-1/complete", `{"ok": true}`).fails(401, "unauthorized")
+		r.post("/v1/tasks/1-1/claim", "").fails(401, "unauthorized")
 		r.post("/v1/tasks/1-1/release", "").has(200, `"status":"open"`)
 		r.post("/v1/tasks/1-1/complete", `{"ok": "yes"}`, ann).fails(400, "invalidMessage")
 		r.post("/v1/tasks/1-1/complete", `{"ok": true, "by": "bob"}`, ann).has(200, `"status":"completed"`)
@@ -74,10 +75,11 @@ func TestAPersonsTokenAdmitsToNothingElse(t *testing.T) {
 		play(t, func(r *rig) {
 			for _, route := range r.server.routes() {
 				path := strings.NewReplacer("{", "", "}", "").Replace(route.path)
-				switch {
-				case strings.HasPrefix(path, "/v1/tasks") || path == "/v1/me":
-					r.do(route.method, path, strings.NewReader(""), "Authorization: Bearer ann-secre").fails(401, "unauthorized")
-				case route.access != anybody:
+				if route.access == anybody {
+					continue
+				}
+				r.do(route.method, path, strings.NewReader(""), "Authorization: Bearer ann-secre").fails(401, "unauthorized")
+				if !strings.HasPrefix(path, "/v1/tasks") && path != "/v1/me" {
 					r.do(route.method, path, strings.NewReader(""), ann).fails(403, "forbidden")
 				}
 			}

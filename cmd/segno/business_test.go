@@ -46,7 +46,9 @@ func TestTasksMilestonesAndWhatAReloadChanges(t *testing.T) {
 	s.write("rules/rate.yaml", rateTable("new"))
 	s.write("p/bindings.yaml", `people: {bob: {token: bob-secret, groups: [managers]}}`)
 	d.signal(syscall.SIGHUP)
+	d.await("SEGNO_TOKEN is not set")
 	d.await("a decision table has a new version")
+	s.match(ann.exits(1, "terminate", id), "unauthorized")
 	s.match(ann.exits(1, "tasks", "complete", task, "true"), "unauthorized")
 	s.match(bob.exits(1, "tasks", "complete", task, "1"), "invalidMessage")
 	s.match(bob.segno("tasks", "complete", task, "true"), "completed by bob")
@@ -59,6 +61,33 @@ func TestTasksMilestonesAndWhatAReloadChanges(t *testing.T) {
 	s.match(s.segno("milestones", "durations", "filed", "done"), `^filed +done +1 +0 +\d`)
 	s.match(s.segno("milestones", "durations", "filed", "done", "--since", "2999-01-01", "--csv"), `^filed,done,0,0,,`)
 	s.exits(2, "milestones", "--csv", "--json")
+	s.match(s.exits(2, "milestones", "counts", "--since", "yesterday"), `--since needs a time .* "yesterday"`)
+}
+
+func TestPeopleWithoutAnOperatorsTokenAreWarnedOf(t *testing.T) {
+	s := newSite(t, map[string]string{"order.yaml": orderProcess, "people.yaml": "people: {ann: {token: ann-secret}}"})
+	for _, c := range []struct {
+		token, args string
+		warned      bool
+	}{{"", "--bind people.yaml", true}, {"operator", "--bind people.yaml", false}, {"", "", false}} {
+		d := s.as(c.token).serve(append(strings.Fields(c.args), "order.yaml", "--store", "memory")...)
+		if warned := strings.Contains(d.read.String(), "anybody on this machine is an operator"); warned != c.warned {
+			t.Errorf("%+v: the log is\n%s", c, &d.read)
+		}
+	}
+}
+
+func TestALateMicroflowIsNotSaidToBeSafeToRepeat(t *testing.T) {
+	s := newSite(t, map[string]string{"charge.yaml": chargeProcess + "durable: false\n"})
+	bank := s.bank()
+	s.serve(".", "--store", "memory")
+	report := s.exits(1, "start", "charge", "--wait", "1ms")
+	if s.match(report, `\Asegno: timeout: the microflow \d+ has not ended`); strings.Contains(report, "--idempotency-key") {
+		t.Errorf("got %s", report)
+	}
+	<-bank
+	id := strings.Fields(report)[4]
+	s.match(s.segno("terminate", id), "^"+id+" +terminated")
 }
 
 func TestPublishingAndRepairingByFilter(t *testing.T) {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/segno/segno/expr"
 	"github.com/segno/segno/internal/client"
 	"github.com/segno/segno/server/api"
 	"github.com/segno/segno/trace"
@@ -32,6 +33,11 @@ func (f *searchFlags) command(c *console, cmd *cobra.Command, run func(ctx conte
 	return remoteCommand(c, cmd, func(ctx context.Context, r *remote, args []string) error {
 		if f.asCSV && r.asJSON {
 			return usagef("--csv and --json cannot both be given")
+		}
+		for _, bound := range [][2]string{{"--since", f.Since}, {"--until", f.Until}} {
+			if _, err := expr.AsTime(bound[1], time.UTC); err != nil && bound[1] != "" {
+				return usagef("%s needs a time such as 2030-01-31 or 2030-01-31T09:00:00Z, but was given %.60q", bound[0], bound[1])
+			}
 		}
 		f.Data = map[string]string{}
 		for _, term := range f.data {

@@ -46,7 +46,9 @@ SIGHUP rereads the processes and bindings, and keeps the old ones if the new are
 invalid. SIGTERM or Ctrl-C stops it, once the calls in flight are answered.
 
 To listen on any address but loopback it needs SEGNO_TOKEN, which clients must
-then present. SEGNO_SEND_TOKEN admits to sending messages, and nothing else.`,
+then present. SEGNO_SEND_TOKEN admits to sending messages, and nothing else.
+Without SEGNO_TOKEN anybody on this machine is an operator, so set it if people
+work on tasks.`,
 		Example: "  segno serve ./processes\n  segno serve order.yaml --store memory --listen 127.0.0.1:0",
 		Args: func(_ *cobra.Command, args []string) error {
 			if len(args) == 0 {

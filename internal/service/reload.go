@@ -62,6 +62,7 @@ func (c Config) reload(ctx context.Context, engine *segno.Engine, runner *source
 		return
 	}
 	people.Store(&f.people)
+	c.warnIfUnguarded(f.people)
 	runner.Replace(f.plan)
 	changed := c.logChanges(before, engine.Processes()) + c.logTables(tables, engine.Decisions())
 	c.Logger.Info("reloaded", "processes", len(d.Processes), "changed", changed)

@@ -98,7 +98,7 @@ func (c Config) run(ctx context.Context, address *net.TCPAddr, deployment survey
 	defer shutDown(ctx, web)
 	failed := make(chan error, 1)
 	go func() { failed <- web.Serve(listener) }()
-	c.announce(engine, storeName(c.Store, db), listener.Addr())
+	c.announce(engine, front.people, storeName(c.Store, db), listener.Addr())
 	for {
 		select {
 		case <-reload:
@@ -111,7 +111,7 @@ func (c Config) run(ctx context.Context, address *net.TCPAddr, deployment survey
 	}
 }
 
-func (c Config) announce(engine *segno.Engine, store string, address net.Addr) {
+func (c Config) announce(engine *segno.Engine, people server.People, store string, address net.Addr) {
 	for _, p := range engine.Processes() {
 		c.Logger.Info("serving a process", "process", p.Name, "version", p.Version, "file", p.File)
 	}
@@ -124,7 +124,14 @@ func (c Config) announce(engine *segno.Engine, store string, address net.Addr) {
 	if c.Token == "" && c.SendToken != "" {
 		c.Logger.Warn("SEGNO_SEND_TOKEN restricts nobody unless SEGNO_TOKEN is set too")
 	}
+	c.warnIfUnguarded(people)
 	c.Logger.Info("listening", "url", "http://"+address.String(), "store", store, "release", c.Version)
+}
+
+func (c Config) warnIfUnguarded(people server.People) {
+	if c.Token == "" && !people.None() {
+		c.Logger.Warn("SEGNO_TOKEN is not set, so anybody on this machine is an operator, who can read every task and repair an instance past its approvals")
+	}
 }
 
 func (c Config) drain(ctx context.Context, engine *segno.Engine) {
