@@ -188,13 +188,13 @@ func (b *batch) missedReports(a *active) (reports []interp.Report, unreadable st
 		switch {
 		case err != nil:
 			return nil, "", err
-		case Status(row.Status) == Terminated:
-			// That may have been done without its state.
-			reports = append(reports, interp.Report{From: wait.Instance, Status: Terminated})
-		case called.instance == nil:
-			unreadable = wait.Instance
-		default:
+		case called.instance != nil && called.instance.Status().Ended():
 			reports = append(reports, called.instance.Report())
+		case Status(row.Status) == Terminated:
+			// That was done without its state.
+			reports = append(reports, interp.Report{From: wait.Instance, Status: Terminated})
+		default:
+			unreadable = wait.Instance
 		}
 	}
 	return reports, unreadable, nil

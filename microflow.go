@@ -38,7 +38,7 @@ type microflow struct {
 	// reported is true once the log has said that it runs long.
 	reported bool
 	// finish, if set, is told of its end. Nobody can look it up then, unless it gets a command.
-	finish func(result payload)
+	finish func(outcome interp.Answer)
 	// timeOut, if set, is called if it has not ended by the deadline.
 	timeOut  func()
 	deadline time.Time
@@ -177,7 +177,7 @@ func (r *runner) stepMicroflow(f *microflow, event interp.Event) {
 	s, broken := r.attemptMicroflow(f, now, event)
 	if broken != nil {
 		f.row.Status, f.row.Ended = string(Faulted), now
-		r.endMicroflow(f, &Instance{Summary: summarize(f.row), Fault: broken}, payload{fault: broken})
+		r.endMicroflow(f, &Instance{Summary: summarize(f.row), Fault: broken}, interp.Answer{Fault: broken})
 		return
 	}
 	in := f.instance
@@ -203,8 +203,8 @@ func (r *runner) stepMicroflow(f *microflow, event interp.Event) {
 		r.reportIfLong(f, now)
 		return
 	}
-	var result payload
-	result.value, result.fault = in.Outcome()
+	result := interp.Answer{Doubts: f.keys.asGiven(in.Report().Doubts)}
+	result.Value, result.Fault = in.Outcome()
 	f.row.Ended = now
 	r.endMicroflow(f, describe(f.row, in), result)
 }
@@ -260,13 +260,13 @@ func (r *runner) calleeOfMicroflow(c *catalog, process string) interp.Callee {
 	return callee
 }
 
-func (r *runner) endMicroflow(f *microflow, ending *Instance, result payload) {
+func (r *runner) endMicroflow(f *microflow, ending *Instance, result interp.Answer) {
 	f.instance, f.ending, f.keys = nil, ending, repeatableKeys{}
 	r.microflowCount.Add(-1)
 	delete(r.microflows.running, f.row.ID)
 	r.config.Meter.Ended(ending.Summary)
 	if f.reply == nil {
-		f.reply = &payload{fault: result.fault}
+		f.reply = &payload{fault: result.Fault}
 	}
 	if f.finish != nil {
 		f.finish(result)

@@ -2,10 +2,7 @@ package segno
 
 import (
 	"cmp"
-	"encoding/hex"
-	"strconv"
 
-	"github.com/segno/segno/correlation"
 	"github.com/segno/segno/expr"
 	"github.com/segno/segno/interp"
 )
@@ -29,23 +26,25 @@ func (s *switchboard) startMicroflow(o *outgoing) {
 	if f.keys.seed = o.start.ID; o.asker != nil {
 		f.keys.seed = o.asker.keys.next(interp.Microflow, o.start.Process, o.start.Input)
 	}
+	f.keys.inherit(o.start.Doubts)
 	overdue := false
-	f.finish = func(result payload) {
+	f.finish = func(result interp.Answer) {
 		// The call may have timed out, or have become another node's.
 		if o.callee == nil || o.asker == nil && s.open[o.id] != o {
 			return
 		}
-		if overdue && result.fault != nil {
-			result.fault = expr.Faultf(expr.Timeout, "the call of %s took longer than its timeout", o.start.Process)
+		if overdue && result.Fault != nil {
+			result.Fault = expr.Faultf(expr.Timeout, "the call of %s took longer than its timeout", o.start.Process)
 		}
-		o.callee, o.outcome = nil, interp.Answer{Call: o.id.order, Value: result.value, Fault: result.fault}
+		result.Call = o.id.order
+		o.callee, o.outcome = nil, result
 		s.expect(o, s.engine.now())
 	}
 	f.deadline, f.timeOut = f.row.Started.Add(o.call.Timeout), func() {
 		if overdue = true; o.start.Caller.Child {
 			s.stopCallee(o, interp.Cancel)
 		} else {
-			f.finish(payload{fault: &Fault{}})
+			f.finish(interp.Answer{Fault: &Fault{}})
 		}
 	}
 	o.callee = f
@@ -85,37 +84,4 @@ func (s *switchboard) withdrawFor(f *microflow, effects *interp.Effects) {
 	for _, order := range effects.Unwanted {
 		s.dispense(f.calls[order])
 	}
-}
-
-// repeatableKeys makes the idempotency keys of a microflow that may be run again from its start. Its branches may
-// then take other turns, so a key comes from what the call sends, and not from when it is made.
-type repeatableKeys struct {
-	// seed is the same for each of those runs, or empty if there is only one.
-	seed string
-	// given has the keys by the interpreter's own, and made counts the calls that are alike.
-	given map[string]string
-	made  map[string]int
-}
-
-func (k *repeatableKeys) of(c interp.Call) string {
-	if k.seed == "" {
-		return c.Key
-	}
-	if k.given[c.Key] == "" {
-		key := k.next(c.Partner, c.Operation, []any{c.Message, c.At})
-		k.given[c.Key] = key
-	}
-	return k.given[c.Key]
-}
-
-func (k *repeatableKeys) next(partner, operation string, message expr.Value) string {
-	if k.seed == "" {
-		return ""
-	}
-	if k.made == nil {
-		k.given, k.made = map[string]string{}, map[string]int{}
-	}
-	call := identityOf("call", string(correlation.NewKey(k.seed, partner, operation))+" "+string(expr.JSON(message)))
-	k.made[call]++
-	return hex.EncodeToString([]byte(identityOf(strconv.Itoa(k.made[call]), call)[:16]))
 }

@@ -128,7 +128,7 @@ func (b *batch) handToMicroflow(m *store.Message, d *deployment, starter *interp
 	f := b.newMicroflow(d, 0, m.Trace)
 	f.begin(b.Engine, starter.Body, starter)
 	if r := b.runner; m.Request && d.Operations[m.Operation].Request {
-		f.finish = func(payload) {
+		f.finish = func(interp.Answer) {
 			reply := interp.Reply{Message: starter.ID, Value: f.reply.value, Fault: f.reply.fault}
 			r.jobs = append(r.jobs, &job{ctx: r.ctx, run: func(b *batch) error { return b.reply(reply) }, done: make(chan error, 1)})
 		}

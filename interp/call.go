@@ -36,6 +36,7 @@ func (s *Step) runCall(f *frame, def *dsl.Call) error {
 	if c.undoable {
 		f.parent.own.InstallChild(s.in.nextSerial(), c.callee)
 	}
+	s.rememberKey(f)
 	return s.succeed(f, nil)
 }
 
@@ -54,8 +55,9 @@ func (s *Step) startCallee(f *frame, def *dsl.Call) error {
 	}
 	callee := *s.callee
 	s.callee, c.callee = nil, callee.ID
-	if f.phase == begun {
-		f.round = 0
+	if f.phase == begun && !def.Detach {
+		f.call, f.round = c, 0
+		c.doubts, _ = s.takeUpDoubt(f).(Doubts)
 	}
 	if callee.ID == "" {
 		f.call = c
@@ -79,7 +81,7 @@ func (s *Step) startCallee(f *frame, def *dsl.Call) error {
 		return nil
 	}
 	s.in.attend(f)
-	s.Starts = append(s.Starts, s.in.startOf(def, c))
+	s.Starts = append(s.Starts, s.in.awaitedStart(f, def))
 	if def.Timeout != nil {
 		s.in.setTimer(f, s.in.now.Add(c.timeout))
 	}
@@ -89,7 +91,7 @@ func (s *Step) startCallee(f *frame, def *dsl.Call) error {
 // nextAttempt computes the input and the timeout, unless an earlier attempt has.
 func (s *Step) nextAttempt(f *frame, def *dsl.Call) (c *call, err error) {
 	if f.phase == pausing {
-		return &call{request: f.call.request, timeout: f.call.timeout}, nil
+		return &call{request: f.call.request, timeout: f.call.timeout, doubts: f.call.doubts}, nil
 	}
 	if s.in.caller.Depth >= maxDepth {
 		return nil, expr.Faultf(expr.Rejected, "%s cannot be called: calls are already nested %d deep", def.Process, maxDepth)
@@ -112,8 +114,15 @@ func (in *Instance) startOf(def *dsl.Call, c *call) Start {
 	return Start{ID: c.callee, Process: def.Process, Input: c.request, Caller: caller}
 }
 
-func (in *Instance) microflowCall(f *frame, def *dsl.Call) Call {
+// awaitedStart is startOf for a call that waits for its outcome.
+func (in *Instance) awaitedStart(f *frame, def *dsl.Call) Start {
 	start := in.startOf(def, f.call)
+	start.Caller.Repeats, start.Doubts = in.mayRepeat(f, def), f.call.doubts
+	return start
+}
+
+func (in *Instance) microflowCall(f *frame, def *dsl.Call) Call {
+	start := in.awaitedStart(f, def)
 	start.Caller.Reports = false
 	return Call{
 		Order: f.call.order, Partner: Microflow, Operation: def.Process, Message: f.call.request,
@@ -138,6 +147,7 @@ func (r Report) apply(s *Step) {
 	delete(s.in.callees, r.From)
 	f.call.answer, f.call.fault = r.outcome()
 	f.call.undoable = r.Undoable
+	f.call.learn(r.Doubts)
 	s.answer(f)
 }
 

@@ -11,6 +11,7 @@ import (
 func NewCalled(process *dsl.Process, now time.Time, start Start) *Instance {
 	in := New(process, start.ID, now, start.Input, nil)
 	in.caller = start.Caller
+	in.inherit(start.Doubts)
 	return in
 }
 
@@ -30,7 +31,7 @@ func (in *Instance) Outcome() (expr.Value, *expr.Fault) { return in.Report().out
 
 // Report returns what the caller of an instance that has ended is told.
 func (in *Instance) Report() Report {
-	return Report{From: in.id, Status: in.ending, Output: in.output, Fault: in.fault, Undoable: in.Undoable()}
+	return Report{From: in.id, Status: in.ending, Output: in.output, Fault: in.fault, Undoable: in.Undoable(), Doubts: in.doubts}
 }
 
 func (s *Step) report() {

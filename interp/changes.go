@@ -43,6 +43,9 @@ func (k cellKey) compare(other cellKey) int {
 	return cmp.Or(cmp.Compare(k.index, other.index), cmp.Compare(k.digest, other.digest))
 }
 
+// isDoubt is true of the cells that keep an idempotency key.
+func (k cellKey) isDoubt() bool { return k.index >= 0 && k.digest != "" }
+
 func (c *cells) put(key cellKey, value expr.Value) {
 	if c.values == nil {
 		c.values = map[cellKey]expr.Value{}

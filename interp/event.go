@@ -33,6 +33,8 @@ type Answer struct {
 	Fault *expr.Fault
 	// RetryAfter is the least that the partner wants a retry to wait.
 	RetryAfter time.Duration
+	// Doubts are those of a microflow, as in a Report.
+	Doubts Doubts
 }
 
 func (a Answer) apply(s *Step) {
@@ -47,6 +49,7 @@ func (a Answer) apply(s *Step) {
 	}
 	s.in.forgetCall(f)
 	f.call.answer, f.call.fault, f.call.retryAfter = a.Value, a.Fault, a.RetryAfter
+	f.call.learn(a.Doubts)
 	s.answer(f)
 }
 

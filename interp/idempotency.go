@@ -3,6 +3,7 @@ package interp
 import (
 	"crypto/sha256"
 	"encoding/binary"
+	"iter"
 
 	"github.com/segno/segno/dsl"
 	"github.com/segno/segno/expr"
@@ -11,8 +12,12 @@ import (
 // A call that ends in doubt may have taken effect. When a scope's retry or an operator runs that same call
 // again, it must carry the same idempotency key; so the key is left with each frame that could be run again.
 
-// doubt is the key of such a call, and the instance's serial when the call was given up.
-type doubt struct{ key, since int }
+// doubt is the key of such a call, and the instance's serial when the call was given up. The key is the number of one
+// of the instance's own, the text of one that it has inherited, or the Doubts of an instance that it called.
+type doubt struct {
+	key   expr.Value
+	since int
+}
 
 func (d doubt) value() expr.Value { return []any{d.key, d.since} }
 
@@ -21,57 +26,88 @@ func (f *frame) doubtAbout(call cellKey) (doubt, bool) {
 	if !ok {
 		return doubt{}, false
 	}
-	return doubt{value[0].(int), value[1].(int)}, true
+	return doubt{value[0], value[1].(int)}, true
+}
+
+// keyInDoubt returns nil unless the frame has made a call that may have taken effect unseen.
+func (f *frame) keyInDoubt() expr.Value {
+	_, isInvoke := f.activity.Kind.(*dsl.Invoke)
+	switch c := f.call; {
+	case c == nil || f.job != doing:
+		return nil
+	case len(c.doubts) > 0:
+		return c.doubts
+	case !isInvoke || c.fault != nil && !inDoubt(c.fault):
+		return nil
+	case c.inheritedKey != "":
+		return c.inheritedKey
+	default:
+		return c.key
+	}
 }
 
 // rememberKey keeps the key of a call that is given up, if it is in doubt.
 func (s *Step) rememberKey(f *frame) {
-	if _, isInvoke := f.activity.Kind.(*dsl.Invoke); !isInvoke || f.call.fault != nil && !inDoubt(f.call.fault) {
-		return
-	}
-	for keeper := range f.keyKeepers {
-		s.in.putCell(keeper, f.callIdentity(keeper), doubt{f.call.key, s.in.serial}.value())
+	if key := f.keyInDoubt(); key != nil {
+		for keeper := range s.in.keyKeepers(f) {
+			s.in.putCell(keeper, s.in.callIdentity(f, keeper), doubt{key, s.in.serial}.value())
+		}
 	}
 }
 
-// keyFor returns the key of a call that is about to be made. A doubt of the attempt that is still running
+// giveKey gives its key to an invoke that is about to call.
+func (s *Step) giveKey(f *frame) {
+	switch key := s.takeUpDoubt(f).(type) {
+	case int:
+		f.call.key = key
+	case string:
+		f.call.inheritedKey = key
+	default:
+		f.call.key = s.in.nextSerial()
+	}
+}
+
+// takeUpDoubt returns the key that is kept for a call, or nil. A doubt of the attempt that is still running
 // is not taken up: that was another round of a loop, and so another call.
-func (s *Step) keyFor(f *frame) int {
-	key := 0
-	for keeper := range f.keyKeepers {
+func (s *Step) takeUpDoubt(f *frame) (key expr.Value) {
+	for keeper := range s.in.keyKeepers(f) {
 		if len(keeper.cells.values) == 0 {
 			continue
 		}
-		call := f.callIdentity(keeper)
+		call := s.in.callIdentity(f, keeper)
 		d, ok := keeper.doubtAbout(call)
-		if ok && (d.key == key || key == 0 && (keeper == f || keeper.own.ID > d.since)) {
+		if ok && (expr.Equal(d.key, key) || key == nil && (keeper == f || keeper.own.ID > d.since)) {
 			key = d.key
 			s.in.putCell(keeper, call, nil)
 		}
 	}
-	if key == 0 {
-		return s.in.nextSerial()
-	}
 	return key
 }
 
-// keyKeepers yields, from an invoke outwards, the frames that could be run again and repeat its call: scopes
-// with a retry, and whatever an operator could retry. What an undo calls is its own.
-func (f *frame) keyKeepers(yield func(*frame) bool) {
-	handler := f.handlerAround()
-	for around := f; around != nil; around = around.parent {
-		def := around.scopeDef()
-		keeps := def != nil && def.Retry != nil || handler != nil && (def != nil || around == f) || around == f && f.activity.SuspendOnFault
-		if keeps && !yield(around) || around == handler {
-			return
+// keyKeepers yields, from a call outwards, the frames that could be run again and repeat it: scopes with a retry,
+// whatever an operator could retry, and the process if its caller may call again. What an undo calls is its own.
+func (in *Instance) keyKeepers(f *frame) iter.Seq[*frame] {
+	return func(yield func(*frame) bool) {
+		handler := f.handlerAround()
+		for around := f; around != nil; around = around.parent {
+			def := around.scopeDef()
+			keeps := def != nil && def.Retry != nil || handler != nil && (def != nil || around == f) ||
+				around == f && f.activity.SuspendOnFault || in.bequeaths(around)
+			if keeps && !yield(around) || around == handler {
+				return
+			}
 		}
 	}
 }
 
 // callIdentity says which call this is, in a way that holds from one attempt of a scope to the next. The
 // rounds of a loop need not line up between attempts, so there a call is known by what it sends, and where.
-func (f *frame) callIdentity(keeper *frame) cellKey {
+func (in *Instance) callIdentity(f, keeper *frame) cellKey {
 	var identity []byte
+	index := f.activity.ID
+	if in.bequeaths(keeper) {
+		identity, index = in.lastingName(f.activity), 0
+	}
 	repeats := false
 	for around := f; around != keeper; around = around.parent {
 		switch kind := around.activity.Kind.(type) {
@@ -90,5 +126,5 @@ func (f *frame) callIdentity(keeper *frame) cellKey {
 		identity = append(identity, f.call.at...)
 	}
 	digest := sha256.Sum256(identity)
-	return cellKey{index: f.activity.ID, digest: string(digest[:16])}
+	return cellKey{index: index, digest: string(digest[:16])}
 }

@@ -115,6 +115,8 @@ type header struct {
 	recalled bool
 	// keptReply is the answer that a microflow gives when it ends.
 	keptReply *Reply
+	// doubts is set at the end of an instance whose caller may call again.
+	doubts Doubts
 }
 
 // New returns an instance that has done nothing yet. It runs at its first Tick. If a message starts it,

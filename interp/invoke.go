@@ -19,8 +19,9 @@ type call struct {
 	at string
 	// endpoint is the reference that at came from, if it did.
 	endpoint *xmltree.Node
-	// key makes the idempotency key, with the instance's id.
-	key int
+	// key makes the idempotency key, with the instance's id, unless an earlier instance has left one in doubt.
+	key          int
+	inheritedKey string
 	// order identifies the latest attempt, whose outcome is in the rest.
 	order      int
 	answer     expr.Value
@@ -30,6 +31,8 @@ type call struct {
 	// and undoable if it has completed with something to compensate.
 	callee            string
 	overdue, undoable bool
+	// doubts are those that the callee inherits, and once it has ended those that it has left.
+	doubts Doubts
 }
 
 func (s *Step) runInvoke(f *frame, invoke *dsl.Invoke) error {
@@ -40,7 +43,7 @@ func (s *Step) runInvoke(f *frame, invoke *dsl.Invoke) error {
 			return err
 		}
 		f.call, f.round = c, 0
-		c.key = s.keyFor(f)
+		s.giveKey(f)
 		s.attempt(f)
 	case !f.rang:
 	case f.phase == pausing:
@@ -149,8 +152,12 @@ func (in *Instance) callOf(f *frame) Call {
 }
 
 func (in *Instance) partnerCall(c *call, partner, operation string, attempt int) Call {
+	key := c.inheritedKey
+	if key == "" {
+		key = in.name(c.key)
+	}
 	return Call{
-		Order: c.order, Partner: partner, Operation: operation, Message: c.request, Key: in.name(c.key), Attempt: attempt,
+		Order: c.order, Partner: partner, Operation: operation, Message: c.request, Key: key, Attempt: attempt,
 		Timeout: c.timeout, At: c.at, Endpoint: c.endpoint, ReplyTo: in.serviceAddress(partner),
 	}
 }

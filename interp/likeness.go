@@ -91,7 +91,7 @@ func (f *frame) anonymize(id int) {
 		f.due.Time = time.Time{}
 	}
 	if f.call != nil {
-		f.call.key, f.call.order = 0, 0
+		f.call.key, f.call.inheritedKey, f.call.doubts, f.call.order = 0, "", nil, 0
 		if f.phase == pausing {
 			// Once the pause has been chosen, the last attempt's outcome decides only the key.
 			f.call.answer, f.call.fault, f.call.retryAfter = nil, nil, 0
@@ -100,12 +100,11 @@ func (f *frame) anonymize(id int) {
 	if f.task != nil {
 		f.task.created = time.Time{}
 	}
-	// These are the doubts, which decide only what key a call has.
-	maps.DeleteFunc(f.cells.values, func(key cellKey, _ any) bool { return key.index >= 0 && key.digest != "" })
+	maps.DeleteFunc(f.cells.values, func(key cellKey, _ any) bool { return key.isDoubt() })
 }
 
 func (in *Instance) anonymize() {
-	in.serial, in.order, in.now = 0, 0, time.Time{}
+	in.serial, in.order, in.now, in.doubts = 0, 0, time.Time{}, nil
 	if in.starter != nil {
 		in.starter = &Message{Operation: in.starter.Operation, Body: in.starter.Body, Keys: in.starter.Keys}
 	}

@@ -16,7 +16,7 @@ func TestBusinessProperties(t *testing.T) {
 	generate.CheckBusiness(t, 1200, append([]string{
 		"a send retried", "a dead send resent", "a send delivered after the end", "a send delivered while suspended",
 		"an atomic scope committed", "an atomic scope aborted", "an event inside an atomic scope", "losers that run on",
-		"a child told to cancel", "a child told to compensate", "a child told to terminate", "an owed undo of a child",
+		"a child told to cancel", "a child told to compensate", "a child told to terminate", "an owed undo of a child", "doubts inherited",
 		"a child that completes as it is cancelled", "compensated by its caller", "cancelled by its caller while suspended",
 		"a task claimed", "a task completed", "a task expired", "a task withdrawn", "suspended by onFault",
 	}, situations[:12]...), func(c *generate.Case) { newWorld(c).play() })

@@ -61,6 +61,11 @@ func (p *callees) start(start interp.Start, call int) {
 	// A microflow is waited for like a partner, and is never recalled.
 	start.Caller.Child = start.Caller.Child && call == 0
 	site, _ := start.Input.(map[string]any)["site"].(string)
+	if heirOf, ok := start.Doubts[""].(string); ok {
+		if p.Reach("doubts inherited"); p.all[heirOf].site != p.Process.Sites[site] || p.all[heirOf].Process != start.Process {
+			p.Failf("the instance %s inherits from %s, which another call has started", start.ID, heirOf)
+		}
+	}
 	p.all[start.ID] = &callee{Start: start, site: p.Process.Sites[site], call: call, busy: start.Caller.Reports || call != 0}
 }
 
@@ -82,6 +87,9 @@ func (p *callees) event(in *interp.Instance, succeeded map[int]*generate.Site) i
 	c := busy[pick(p.Case, busy)]
 	c.busy = false
 	report := interp.Report{From: c.ID, Status: interp.Completed}
+	if c.Caller.Repeats {
+		report.Doubts = interp.Doubts{"": c.ID}
+	}
 	switch report.Output, report.Fault = p.Answer(c.Input); {
 	case report.Fault != nil:
 		report.Status = interp.Faulted
@@ -95,7 +103,7 @@ func (p *callees) event(in *interp.Instance, succeeded map[int]*generate.Site) i
 		report.Undoable = c.undoable
 	}
 	if c.call != 0 {
-		return interp.Answer{Call: c.call, Value: report.Output, Fault: report.Fault}
+		return interp.Answer{Call: c.call, Value: report.Output, Fault: report.Fault, Doubts: report.Doubts}
 	}
 	return report
 }

@@ -101,7 +101,7 @@ func newWorld(c *generate.Case) *world {
 	called := starter == nil && c.Chance(70)
 	w.twins = newTwins(c, func() *interp.Instance {
 		if called {
-			caller := interp.Caller{ID: "0", Depth: 1, Reports: true, Child: true}
+			caller := interp.Caller{ID: "0", Depth: 1, Reports: true, Child: true, Repeats: true}
 			return interp.NewCalled(c.Compiled, w.now, interp.Start{ID: instanceID, Input: input, Caller: caller})
 		}
 		return interp.New(c.Compiled, instanceID, w.now, input, starter)

@@ -59,6 +59,8 @@ func (h *storedHeader) code(c *codec.Coder) {
 	c.Bool(26, &h.caller.Child)
 	c.Bool(27, &h.recalled)
 	codec.Optional(c, 28, &h.keptReply, codeReply)
+	c.Bool(29, &h.caller.Repeats)
+	codeDoubts(c, 30, &h.doubts)
 	c.End()
 }
 
@@ -155,6 +157,17 @@ func codeCall(c *codec.Coder, call *call) {
 	codec.String(c, 10, &call.callee)
 	c.Bool(11, &call.overdue)
 	c.Bool(12, &call.undoable)
+	codec.String(c, 13, &call.inheritedKey)
+	codeDoubts(c, 14, &call.doubts)
+}
+
+func codeDoubts(c *codec.Coder, tag byte, doubts *Doubts) {
+	var value expr.Value
+	if *doubts != nil {
+		value = *doubts
+	}
+	c.Value(tag, &value)
+	*doubts, _ = value.(Doubts)
 }
 
 func codeLoop(c *codec.Coder, l *loop) {

@@ -21,6 +21,8 @@ type Start struct {
 	ID, Process string
 	Input       expr.Value
 	Caller      Caller
+	// Doubts are those of the instance that this call started before, if it is made again.
+	Doubts Doubts
 }
 
 // Caller is what a called instance knows of the call.
@@ -31,6 +33,8 @@ type Caller struct {
 	Depth int
 	// Reports is true if the caller is sent a Report, and Child unless the instance is a peer.
 	Reports, Child bool
+	// Repeats is true if the call may be made again, so that the caller wants the Doubts.
+	Repeats bool
 }
 
 // Signal is an event for another instance: a Recall or a Report.
@@ -60,4 +64,6 @@ type Report struct {
 	Fault  *expr.Fault
 	// Undoable is true of a completed child that has something to compensate.
 	Undoable bool
+	// Doubts is nil if they are not wanted, or not known.
+	Doubts Doubts
 }

@@ -72,6 +72,7 @@ func (s *Step) end(status Status, fault *expr.Fault) {
 	in.ending, in.fault, in.suspension, in.failed = status, fault, "", nil
 	in.cancellable, in.recalled, s.ended = false, false, true
 	s.endPause()
+	s.bequeath()
 	s.discard(in.root)
 	in.root = nil
 	if m := in.starter; m != nil && in.process.Operations[m.Operation].Request {
