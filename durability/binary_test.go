@@ -16,29 +16,11 @@ import (
 	"strings"
 	"sync"
 	"testing"
+
+	"github.com/segno/segno/internal/programtest"
 )
 
-// binaryFolder is where the command is built, once for all tests.
-var binaryFolder string
-
-func TestMain(m *testing.M) {
-	var err error
-	if binaryFolder, err = os.MkdirTemp("", "segno-durability"); err != nil {
-		panic(err)
-	}
-	defer os.RemoveAll(binaryFolder)
-	m.Run()
-}
-
-var binary = sync.OnceValues(func() (string, error) {
-	file := filepath.Join(binaryFolder, "segno.exe")
-	build := exec.Command("go", "build", "-o", file, "../cmd/segno")
-	build.Env = append(os.Environ(), "CGO_ENABLED=0")
-	if out, err := build.CombinedOutput(); err != nil {
-		return "", fmt.Errorf("%w\n%s", err, out)
-	}
-	return file, nil
-})
+func TestMain(m *testing.M) { programtest.Main(m) }
 
 // writeFolder returns a new folder with these files.
 func writeFolder(t testing.TB, files map[string]string) string {
@@ -65,8 +47,7 @@ type node struct {
 }
 
 func newNode(t testing.TB, args ...string) *node {
-	file, err := binary()
-	must(t, err)
+	file := programtest.Build(t, "cmd/segno")
 	n := &node{t: t, command: append([]string{file, "serve", "--listen", "127.0.0.1:0"}, args...), listening: make(chan struct{})}
 	t.Cleanup(n.kill)
 	return n
@@ -146,8 +127,11 @@ func (n *node) address(ctx context.Context) (string, error) {
 
 var client = &http.Client{Transport: &http.Transport{MaxIdleConnsPerHost: 64}}
 
-// errNoAnswer means that a request may or may not have got through.
-var errNoAnswer = errors.New("no answer")
+// After either of these, a request may or may not have got through.
+var (
+	errNoAnswer    = errors.New("no answer")
+	errUnavailable = errors.New("503")
+)
 
 // ask makes one request, a POST if it has a body, and decodes a 2xx answer.
 func (n *node) ask(ctx context.Context, path, key string, body, answer any) error {
@@ -159,6 +143,8 @@ func (n *node) ask(ctx context.Context, path, key string, body, answer any) erro
 	switch {
 	case err != nil:
 		return fmt.Errorf("%w: %w", errNoAnswer, err)
+	case status == http.StatusServiceUnavailable:
+		return fmt.Errorf("%w: %s: %s", errUnavailable, path, data)
 	case status/100 != 2:
 		return fmt.Errorf("%s: %d %s", path, status, data)
 	}

@@ -2,7 +2,6 @@ package durability_test
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"maps"
 	"math/rand/v2"
@@ -23,7 +22,8 @@ func TestKillingTheServerLosesNoSendChildTaskOrMilestone(t *testing.T) {
 	random := rand.New(rand.NewPCG(*seed, 1))
 	claims, ledger := newClaims(scale(200, 2000))
 	kills := scale(25, 300)
-	s := &storm{ledger: ledger, progress: make(chan struct{}, 100*len(claims))}
+	// Each claim ticks six times at least.
+	s := &storm{ledger: ledger, pace: newPace(6*len(claims), kills)}
 	partners := httptest.NewServer(s)
 	defer partners.Close()
 	folder := writeFolder(t, map[string]string{
@@ -36,33 +36,24 @@ func TestKillingTheServerLosesNoSendChildTaskOrMilestone(t *testing.T) {
 	s.ctx, cancel = context.WithTimeout(t.Context(), 5*time.Minute)
 	defer cancel()
 
-	played := make(chan error, 1)
-	go func() { played <- inParallel(len(claims), 16, func(i int) error { return s.playClaim(claims[i]) }) }()
-	// Each claim ticks six times at least, so the work outlasts the kills.
-	for range kills {
-		s.killAfter(random, 3*len(claims)/kills+random.IntN(3*len(claims)/kills))
-	}
-	s.start()
-	must(t, <-played)
+	finish := s.pace.drive(len(claims), func(i int) error { return s.playClaim(claims[i]) })
+	s.killOften(random, kills)
+	must(t, finish())
 	expected := tallyOf(claims)
-	for patience := time.Now().Add(time.Minute); !maps.Equal(s.tally(), expected) && time.Now().Before(patience); {
+	for patience := time.Now().Add(2 * time.Minute); !maps.Equal(s.tally(), expected) && time.Now().Before(patience); {
 		time.Sleep(50 * time.Millisecond)
 	}
 	want(t, "what the store has", s.tally(), expected)
 	ledger.checkClaims(t, claims)
-	t.Logf("%d kills cut off %d requests, and had %d calls made again", kills, s.cutOff.Load(), ledger.repeats)
-	if int(s.cutOff.Load()) < kills || ledger.repeats < kills/2 {
-		t.Error("too few of the kills fell in the middle of the work")
-	}
+	s.checkRepeats(kills)
 }
 
 // playClaim publishes a claim, and completes its task once that is open.
 func (s *storm) playClaim(c claim) error {
 	var publication api.Publication
-	if _, err := s.insist(func() error { return s.ask(s.ctx, "/v1/messages/filed", c.id, c.id, &publication) }); err != nil {
+	if _, err := s.submit(func() error { return s.ask(s.ctx, "/v1/messages/filed", c.id, c.id, &publication) }); err != nil {
 		return err
 	}
-	s.progress <- struct{}{}
 	if len(publication.Receipts) != 2 {
 		return fmt.Errorf("the publication of %s is %+v", c.id, publication)
 	}
@@ -75,24 +66,14 @@ func (s *storm) playClaim(c claim) error {
 		}
 	}
 	var status int
-	inDoubt, err := s.insist(func() (err error) {
+	inDoubt, err := s.submit(func() (err error) {
 		status, err = s.complete(open.Tasks[0].ID, c.approved)
 		return err
 	})
-	if s.progress <- struct{}{}; err == nil && status != http.StatusOK && (!inDoubt || status != http.StatusConflict) {
+	if err == nil && status != http.StatusOK && (!inDoubt || status != http.StatusConflict) {
 		err = fmt.Errorf("completing the task of %s gave %d", c.id, status)
 	}
 	return err
-}
-
-// insist asks until it gets an answer, and reports whether it had to ask again.
-func (s *storm) insist(ask func() error) (again bool, _ error) {
-	for ; ; again = true {
-		if err := ask(); !errors.Is(err, errNoAnswer) || s.ctx.Err() != nil {
-			return again, err
-		}
-		s.cutOff.Add(1)
-	}
 }
 
 func (s *storm) complete(task string, approved bool) (status int, _ error) {

@@ -22,36 +22,41 @@ type clusterStorm struct {
 	storm  *storm
 	random *rand.Rand
 	orders []order
-	sent   chan error
+	// sendRest lets the clients run to their end.
+	sendRest func() error
 }
 
-func startClusterStorm(t *testing.T, url string, orders int) *clusterStorm {
-	c := &clusterStorm{random: rand.New(rand.NewPCG(*seed, 0)), sent: make(chan error, 1)}
+func startClusterStorm(t *testing.T, url string, orders, turns int) *clusterStorm {
+	c := &clusterStorm{random: rand.New(rand.NewPCG(*seed, 0))}
 	c.orders = newOrders(c.random, orders)
-	s := &storm{ledger: newLedger(c.orders), progress: make(chan struct{}, 100*orders), fates: map[string]string{}}
+	s := newOrderStorm(c.orders, turns)
 	partners := httptest.NewServer(s)
 	t.Cleanup(partners.Close)
 	folder := writeFolder(t, map[string]string{
 		"order.yaml":    orderYAML,
+		"restless.yaml": restlessYAML,
 		"bindings.yaml": fmt.Sprintf("partners: {stock: {http: %q}, bank: {http: %[1]q}}", partners.URL),
 	})
 	c.cluster, c.storm = newCluster(t, url+shortLease, folder, folder, folder), s
 	s.node, s.ctx = c.balancer(), c.ctx
 	c.start()
-	go func() { c.sent <- inParallel(orders, 16, func(i int) error { return s.play(c.orders[i]) }) }()
+	c.sendRest = s.pace.drive(orders, func(i int) error { return s.play(c.orders[i]) })
 	return c
 }
 
-// pass lets so much of the work be done that it outlasts so many such turns. Each order ticks five times at least.
-func (c *clusterStorm) pass(turn, turns int) {
-	share := 5 * len(c.orders) / (turns + 1)
-	ticks := turn*share + share/2 + c.random.IntN(share/2)
-	c.await("the work went on", func() bool { return len(c.storm.progress) >= ticks })
+// turn lets a share of the work be done, and has an upset fall in the middle of the rest.
+func (c *clusterStorm) turn(upset func()) {
+	c.t.Helper()
+	defer c.storm.pace.turn(c.random)()
+	c.mustBeInTime("the work went on")
+	upset()
 }
 
 func (c *clusterStorm) finish(db *pgx.Conn) {
-	c.await("all was sent", func() bool { return len(c.sent) > 0 })
-	must(c.t, <-c.sent)
+	err := c.sendRest()
+	c.mustBeInTime("all was sent")
+	must(c.t, err)
+	want(c.t, "an upset fell in the middle of the work", c.storm.pace.catches > 0, true)
 	c.awaitCompleted(db, len(c.orders))
 }
 
@@ -66,39 +71,44 @@ func (c *clusterStorm) check(t *testing.T) {
 
 func TestClusterLosesNothingWhenNodesAreKilled(t *testing.T) {
 	t.Parallel()
-	c, kills := startClusterStorm(t, pgtest.URL(t), scale(200, 4000)), scale(12, 240)
-	for kill := range kills {
-		c.pass(kill, kills)
+	kills := scale(12, 240)
+	c := startClusterStorm(t, pgtest.URL(t), scale(200, 4000), kills)
+	for range kills {
 		// Now and then two die, or all three.
 		victims := c.random.Perm(3)[:1+max(0, c.random.IntN(8)-5)]
-		for _, i := range victims {
-			c.nodes[i].kill()
-		}
+		c.turn(func() {
+			for _, i := range victims {
+				c.nodes[i].kill()
+			}
+		})
 		for _, i := range victims {
 			c.nodes[i].start()
 		}
 	}
 	c.finish(c.connect())
 	c.check(t)
-	want(t, "requests were cut off", c.storm.cutOff.Load() > 0, true)
 }
 
 func TestClusterIsNotChangedByANodeThatWasPaused(t *testing.T) {
 	t.Parallel()
-	c, pauses := startClusterStorm(t, pgtest.URL(t), scale(200, 4000)), scale(2, 30)
+	pauses := scale(2, 30)
+	// The pauses come early, so that much work is left for the others.
+	c := startClusterStorm(t, pgtest.URL(t), scale(200, 4000), 2*pauses)
 	db, paused := c.connect(), 0
 	for pause := range pauses {
-		// The pauses come early, as it takes work to catch a node with locks.
-		c.pass(pause, 2*pauses)
-		if paused = c.random.IntN(3); (pauses-pause)%2 == 1 {
-			c.pauseHoldingLocks(db, paused)
-		} else {
-			c.signal(paused, syscall.SIGSTOP)
-		}
-		c.awaitMembers(db, 2)
+		paused = c.random.IntN(3)
+		c.turn(func() {
+			if (pauses-pause)%2 == 1 {
+				c.pauseHoldingLocks(db, paused)
+			} else {
+				c.signal(paused, syscall.SIGSTOP)
+			}
+		})
+		c.awaitTwoLeft(db)
+		c.endRestless(db, c.nodes[(paused+1)%3])
 		if c.shunned.Store(c.nodes[paused]); pause < pauses-1 {
 			c.signal(paused, syscall.SIGCONT)
-			c.awaitMembers(db, 3)
+			c.awaitAll(db)
 			c.shunned.Store(nil)
 		}
 	}
@@ -107,7 +117,7 @@ func TestClusterIsNotChangedByANodeThatWasPaused(t *testing.T) {
 	c.finish(db)
 	before := contents(t, db)
 	c.signal(paused, syscall.SIGCONT)
-	c.awaitMembers(db, 3)
+	c.awaitAll(db)
 	c.check(t)
 	want(t, "the store since the node returned", contents(t, db), before)
 	want(t, "the node logged that it was fenced", strings.Contains(c.nodes[paused].log.String(), "lease ran out"), true)
@@ -127,10 +137,12 @@ func contents(t *testing.T, db *pgx.Conn) map[string]string {
 func TestClusterLosesNothingWhenPostgreSQLRestarts(t *testing.T) {
 	t.Parallel()
 	server := pgtest.Own(t)
-	c, restarts := startClusterStorm(t, server.URL(), scale(150, 3000)), scale(3, 40)
+	restarts := scale(3, 40)
+	c := startClusterStorm(t, server.URL(), scale(150, 3000), restarts)
 	for restart := range restarts {
-		c.pass(restart, restarts)
-		must(t, []func() error{server.Crash, server.Stop}[restart%2]())
+		// The call that was caught is answered while it is down.
+		c.turn(func() { must(t, []func() error{server.Crash, server.Stop}[restart%2]()) })
+		wantError(t, c.nodes[restart%3].ask(c.ctx, "/v1/processes/restless/instances", "", 0, new(any)), errUnavailable)
 		if restart%3 == 2 {
 			// It is down for longer than the lease.
 			time.Sleep(1200 * time.Millisecond)
@@ -141,7 +153,6 @@ func TestClusterLosesNothingWhenPostgreSQLRestarts(t *testing.T) {
 	c.finish(db)
 	c.await("the first node was healthy", func() bool { return c.nodes[0].ask(c.ctx, "/v1/instances?limit=1", "", nil, new(any)) == nil })
 	c.check(t)
-	want(t, "requests were cut off", c.storm.cutOff.Load() > 0, true)
 	password, _, _ := strings.Cut(strings.TrimPrefix(server.URL(), "postgres://segno:"), "@")
 	for _, n := range c.nodes {
 		want(t, "the password is in a log", strings.Contains(n.log.String(), password), false)

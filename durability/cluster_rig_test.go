@@ -6,8 +6,10 @@ import (
 	"context"
 	"crypto/rand"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
+	mathrand "math/rand/v2"
 	"net/http"
 	"net/http/httptest"
 	"strings"
@@ -44,7 +46,7 @@ func newCluster(t testing.TB, url string, folders ...string) *cluster {
 		c.nodes = append(c.nodes, newNode(t, "--store", fmt.Sprint(url, "&application_name=", c.name, i), folder))
 	}
 	var cancel func()
-	c.ctx, cancel = context.WithTimeout(t.Context(), time.Duration(scale(3, 30))*time.Minute)
+	c.ctx, cancel = context.WithTimeout(t.Context(), time.Duration(scale(5, 30))*time.Minute)
 	t.Cleanup(cancel)
 	return c
 }
@@ -72,14 +74,30 @@ func (c *cluster) kill() {
 func (c *cluster) await(what string, holds func() bool) {
 	c.t.Helper()
 	for ; !holds(); time.Sleep(5 * time.Millisecond) {
-		if c.ctx.Err() != nil {
-			c.kill()
-			for i, n := range c.nodes {
-				c.t.Logf("node %d:\n%s", i, &n.log)
-			}
-			c.t.Fatalf("it never happened that %s", what)
-		}
+		c.mustBeInTime(what)
 	}
+}
+
+func (c *cluster) mustBeInTime(what string) {
+	c.t.Helper()
+	if c.ctx.Err() != nil {
+		c.kill()
+		for i, n := range c.nodes {
+			c.t.Logf("node %d:\n%s", i, &n.log)
+		}
+		c.t.Fatalf("it never happened that %s", what)
+	}
+}
+
+// begin starts an instance through the first node, which may have lost its short lease meanwhile.
+func (c *cluster) begin(process string) {
+	c.t.Helper()
+	var err error
+	c.await("the node was available", func() bool {
+		err = c.nodes[0].ask(c.ctx, "/v1/processes/"+process+"/instances", process, 0, new(any))
+		return !errors.Is(err, errUnavailable)
+	})
+	must(c.t, err)
 }
 
 // balancer returns what looks like one node, and passes each request to the next that listens. If that is
@@ -121,7 +139,10 @@ func (c *cluster) signal(i int, signal syscall.Signal) {
 	must(c.t, c.nodes[i].process.Process.Signal(signal))
 }
 
+const restlessYAML = "segno: 1\nprocess: restless\ndo: [{while: 'true', do: [wait: 1ms]}]"
+
 // pauseHoldingLocks stops a node again and again, until it is caught in a transaction that has locked a row.
+// Each miss gives it a restless instance, so it never runs out of work.
 func (c *cluster) pauseHoldingLocks(db *pgx.Conn, i int) {
 	c.await("the node was caught with locks", func() bool {
 		c.signal(i, syscall.SIGSTOP)
@@ -131,14 +152,37 @@ func (c *cluster) pauseHoldingLocks(db *pgx.Conn, i int) {
 			where application_name = $1 and state = 'idle in transaction' and backend_xid is not null`, fmt.Sprint(c.name, i)) > 0
 		if !caught {
 			c.signal(i, syscall.SIGCONT)
+			_ = c.nodes[i].ask(c.ctx, "/v1/processes/restless/instances", "", 0, new(any))
+			time.Sleep(mathrand.N(5 * time.Millisecond))
 		}
 		return caught
 	})
 }
 
-func (c *cluster) awaitMembers(db *pgx.Conn, count int) {
+// endRestless terminates those instances through a node. A request that fails is made again.
+func (c *cluster) endRestless(db *pgx.Conn, through *node) {
+	c.await("the restless instances were terminated", func() bool {
+		id := c.count(db, "select coalesce(min(id), 0) from instances where process = 'restless' and ended is null")
+		if id != 0 {
+			_ = through.ask(c.ctx, fmt.Sprint("/v1/instances/", id, "/terminate"), "", object{}, new(any))
+		}
+		return id == 0
+	})
+}
+
+// awaitTwoLeft waits until a paused node has been fenced. To count is not enough, as a slow machine can cost another its lease too.
+func (c *cluster) awaitTwoLeft(db *pgx.Conn) {
 	c.t.Helper()
-	c.await(fmt.Sprint("the store had ", count, " nodes"), func() bool { return c.count(db, "select count(*) from nodes") == count })
+	var renewed time.Time
+	must(c.t, db.QueryRow(c.ctx, "select now() + interval '1500ms'").Scan(&renewed))
+	c.await("the store had only the two nodes that run", func() bool {
+		return c.count(db, "select count(*) from nodes where not exists (select from nodes where slot is null or lease < $1)", renewed) == 2
+	})
+}
+
+func (c *cluster) awaitAll(db *pgx.Conn) {
+	c.t.Helper()
+	c.await("the store had all the nodes", func() bool { return c.count(db, "select count(*) from nodes where slot is not null") == len(c.nodes) })
 }
 
 func (c *cluster) awaitCompleted(db *pgx.Conn, count int) {

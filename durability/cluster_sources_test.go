@@ -22,7 +22,7 @@ import (
 )
 
 // newSourceCluster has three nodes, each of which knows their one folder by another path. Their source starts the process echo.
-func newSourceCluster(t *testing.T, source string) (c *cluster, folder string) {
+func newSourceCluster(t *testing.T, lease, source string) (c *cluster, folder string) {
 	folder = writeFolder(t, map[string]string{
 		"echo.yaml":     "segno: 1\nprocess: echo\noutput: ${input}\ndo: []",
 		"bindings.yaml": "sources: [{" + source + ", to: echo}]",
@@ -33,7 +33,7 @@ func newSourceCluster(t *testing.T, source string) (c *cluster, folder string) {
 	must(t, err)
 	relative, err := filepath.Rel(here, folder)
 	must(t, err)
-	return newCluster(t, pgtest.URL(t)+shortLease, folder, link, relative), folder
+	return newCluster(t, pgtest.URL(t)+lease, folder, link, relative), folder
 }
 
 // upset kills a node and starts it again or, every other turn, pauses it. It returns what ends that.
@@ -57,7 +57,7 @@ func numbers(from, to int) (texts []string) {
 func TestClusterTakesEachFileOnce(t *testing.T) {
 	t.Parallel()
 	const files = 30
-	c, folder := newSourceCluster(t, "file: in/*.json, settle: 20ms")
+	c, folder := newSourceCluster(t, shortLease, "file: in/*.json, settle: 20ms")
 	random, rounds, in := rand.New(rand.NewPCG(*seed, 0)), scale(4, 60), filepath.Join(folder, "in")
 	must(t, os.Mkdir(in, 0o700))
 	found := func(pattern string) int {
@@ -93,7 +93,7 @@ func TestClusterTakesEachFileOnce(t *testing.T) {
 
 func TestClusterAccountsForEachTickOnce(t *testing.T) {
 	t.Parallel()
-	c, _ := newSourceCluster(t, "schedule: '@every 1s'")
+	c, _ := newSourceCluster(t, shortLease, "schedule: '@every 1s'")
 	c.start()
 	db, random := c.connect(), rand.New(rand.NewPCG(*seed, 0))
 	anotherTick := func() { c.awaitCompleted(db, c.count(db, "select count(*) from instances")+1) }
@@ -134,7 +134,7 @@ func TestClusterTakesEachNATSMessageOnceAndInOrder(t *testing.T) {
 	const messages = 40
 	queue := natstest.Start(t)
 	queue.AddStream("IN", "placed")
-	c, _ := newSourceCluster(t, fmt.Sprintf("nats: %q, subject: placed", queue.URL))
+	c, _ := newSourceCluster(t, shortLease, fmt.Sprintf("nats: %q, subject: placed", queue.URL))
 	c.start()
 	db, random, rounds := c.connect(), rand.New(rand.NewPCG(*seed, 0)), scale(2, 30)
 	for round := range rounds {
@@ -153,7 +153,7 @@ func TestClusterTakesEachNATSMessageOnceAndInOrder(t *testing.T) {
 func TestClusterTakesAWebhookThatComesToEveryNodeOnce(t *testing.T) {
 	t.Parallel()
 	const secret = "shared"
-	c, _ := newSourceCluster(t, "webhook: /push, verify: {github: "+secret+"}")
+	c, _ := newSourceCluster(t, "", "webhook: /push, verify: {github: "+secret+"}")
 	c.start()
 	events := numbers(0, scale(40, 2000))
 	must(t, inParallel(3*len(events), 12, func(i int) error {

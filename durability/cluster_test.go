@@ -74,13 +74,13 @@ func takeOver(t testing.TB, url string) (call, timer time.Duration) {
 		at  time.Time
 	}
 	held, noted := make(chan arrival, 8), make(chan arrival, 8)
-	var killed atomic.Bool
+	var called atomic.Bool
 	partner := httptest.NewServer(http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) {
 		_, _ = io.Copy(io.Discard, r.Body)
-		a, hang := arrival{r.Header.Get("Idempotency-Key"), time.Now()}, !killed.Load()
+		a := arrival{r.Header.Get("Idempotency-Key"), time.Now()}
 		if r.URL.Path == "/note" {
 			noted <- a
-		} else if held <- a; hang {
+		} else if held <- a; !called.Swap(true) {
 			<-r.Context().Done()
 		}
 	}))
@@ -97,11 +97,10 @@ func takeOver(t testing.TB, url string) (call, timer time.Duration) {
 		c.await("a call came", func() bool { return len(arrivals) > 0 })
 		return <-arrivals
 	}
-	must(t, c.nodes[0].ask(c.ctx, "/v1/processes/call/instances", "", 0, new(any)))
+	c.begin("call")
 	first := next(held)
-	must(t, c.nodes[0].ask(c.ctx, "/v1/processes/timer/instances", "", 0, new(any)))
+	c.begin("timer")
 	died := time.Now()
-	killed.Store(true)
 	c.nodes[0].kill()
 
 	again := next(held)

@@ -3,11 +3,9 @@ package durability_test
 import (
 	"errors"
 	"testing"
-	"time"
 
 	"github.com/segno/segno"
 	"github.com/segno/segno/store"
-	"github.com/segno/segno/store/postgres"
 	"github.com/segno/segno/store/postgres/pgtest"
 	"github.com/segno/segno/store/storecopy"
 )
@@ -17,12 +15,7 @@ func TestStoredInstancesFinishOnACopy(t *testing.T) {
 	for _, f := range fixtures {
 		t.Run(f.name, func(t *testing.T) {
 			onEachStore(t, func(t *testing.T, fresh func(*testing.T) store.Store) { f.finishOnACopy(t, fresh(t)) })
-			t.Run("postgres", func(t *testing.T) {
-				to, err := postgres.Open(t.Context(), pgtest.URL(t))
-				must(t, err)
-				t.Cleanup(func() { must(t, to.Close()) })
-				f.finishOnACopy(t, to)
-			})
+			t.Run("postgres", func(t *testing.T) { f.finishOnACopy(t, openPostgres(t, pgtest.URL(t))) })
 		})
 	}
 }
@@ -30,9 +23,7 @@ func TestStoredInstancesFinishOnACopy(t *testing.T) {
 // finishOnACopy copies the fixture twice. The first time, it fails at the very last commit.
 func (f fixture) finishOnACopy(t *testing.T, to store.Store) {
 	from := openStore(t, f.releasedFile(t))
-	r := newRig(t, "")
-	r.config.Store, r.config.SequentialIDs = to, false
-	r.pass(2 * time.Second)
+	r := newRigOn(t, to)
 
 	_, err := storecopy.Copy(t.Context(), from, newFaultyStore(to, func(operation string, nth int) bool { return operation == commit && nth == 3 }))
 	if !errors.Is(err, errInjected) {
@@ -48,8 +39,6 @@ func (f fixture) finishOnACopy(t *testing.T, to store.Store) {
 	totals, err := storecopy.Copy(t.Context(), from, to)
 	must(t, err)
 	want(t, "the instances", totals.Instances, len(f.cases))
-	r.Engine, err = segno.New(r.config)
-	must(t, err)
-	t.Cleanup(func() { must(t, r.Close()); r.Engine = nil })
+	r.open()
 	f.finishStored(t, r)
 }

@@ -22,8 +22,7 @@ type storm struct {
 	*node
 	ctx    context.Context
 	ledger *ledger
-	// progress gets a tick for each call and each accepted message. Kills are counted out by it, not by the clock.
-	progress chan struct{}
+	pace   *pace
 	// cutOff counts the requests that got no answer.
 	cutOff atomic.Int64
 
@@ -32,11 +31,16 @@ type storm struct {
 	fates map[string]string
 }
 
+// newOrderStorm has work that outlasts so many turns. Each order ticks five times at least.
+func newOrderStorm(orders []order, turns int) *storm {
+	return &storm{ledger: newLedger(orders), pace: newPace(5*len(orders), turns), fates: map[string]string{}}
+}
+
 func TestKillingTheServerLosesNothing(t *testing.T) {
 	t.Parallel()
 	random := rand.New(rand.NewPCG(*seed, 0))
 	orders, kills := newOrders(random, scale(300, 3000)), scale(30, 400)
-	s := &storm{ledger: newLedger(orders), progress: make(chan struct{}, 100*len(orders)), fates: map[string]string{}}
+	s := newOrderStorm(orders, kills)
 	partners := httptest.NewServer(s)
 	defer partners.Close()
 	s.node = newNode(t, "--store", storeFile(t), writeFolder(t, map[string]string{
@@ -48,43 +52,39 @@ func TestKillingTheServerLosesNothing(t *testing.T) {
 	s.ctx, cancel = context.WithTimeout(t.Context(), 5*time.Minute)
 	defer cancel()
 
-	sent := make(chan error, 1)
-	go func() { sent <- inParallel(len(orders), 16, func(i int) error { return s.play(orders[i]) }) }()
-	// Each order ticks five times at least, so the work outlasts the kills.
-	for range kills {
-		s.killAfter(random, 5*len(orders)/kills/2+random.IntN(5*len(orders)/kills/2))
-	}
-	s.start()
-	must(t, <-sent)
-	s.awaitEndings()
+	finish := s.pace.drive(len(orders), func(i int) error { return s.play(orders[i]) })
+	s.killOften(random, kills)
+	must(t, finish())
 
-	s.ledger.check(t)
 	s.checkInstances(orders)
+	s.ledger.check(t)
 	s.checkMessages(len(orders))
-	t.Logf("%d kills cut off %d requests, and had %d calls made again", kills, s.cutOff.Load(), s.ledger.repeats)
-	if int(s.cutOff.Load()) < kills || s.ledger.repeats < kills/2 {
-		t.Error("too few of the kills fell in the middle of the work")
-	}
+	s.checkRepeats(kills)
 }
 
-// killAfter starts the node and kills it after so many ticks. Now and then it first kills it while it recovers.
-func (s *storm) killAfter(random *rand.Rand, ticks int) {
-	if random.IntN(4) == 0 {
-		s.launch()
-		time.Sleep(time.Duration(random.IntN(30_000)) * time.Microsecond)
-		s.kill()
-	}
-	s.start()
-	for range ticks {
-		select {
-		case <-s.progress:
-		case <-s.ctx.Done():
+// killOften starts the node and kills it after each turn, and now and then also while it recovers. It leaves it running.
+func (s *storm) killOften(random *rand.Rand, kills int) {
+	for range kills {
+		if random.IntN(4) == 0 {
+			s.launch()
+			time.Sleep(time.Duration(random.IntN(30_000)) * time.Microsecond)
 			s.kill()
+		}
+		s.start()
+		release := s.pace.turn(random)
+		time.Sleep(time.Duration(random.IntN(2000)) * time.Microsecond)
+		s.kill()
+		if release(); s.ctx.Err() != nil {
 			s.t.Fatalf("the work has stalled:\n%s", &s.log)
 		}
 	}
-	time.Sleep(time.Duration(random.IntN(2000)) * time.Microsecond)
-	s.kill()
+	s.start()
+}
+
+func (s *storm) checkRepeats(kills int) {
+	s.t.Logf("%d kills, %d with a catch, cut off %d requests, and had %d calls made again", kills, s.pace.catches, s.cutOff.Load(), s.ledger.repeats)
+	want(s.t, "the work outlasted most of the kills", s.pace.catches > kills/2, true)
+	want(s.t, "each call that was caught was made again", s.ledger.repeats >= s.pace.catches, true)
 }
 
 // ServeHTTP is the partners.
@@ -96,7 +96,10 @@ func (s *storm) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	answer, fault := s.ledger.call(r.Header.Get("Idempotency-Key"), path.Base(r.URL.Path), subject)
-	s.progress <- struct{}{}
+	if fault == "" {
+		s.pace.fallInto(r.Context(), s.pace.callTrap)
+	}
+	s.pace.tick(r.Context())
 	w.Header().Set("Content-Type", "application/json")
 	if fault == "" {
 		fmt.Fprintf(w, "%q", answer)
@@ -140,13 +143,28 @@ func (s *storm) sendPayment(key string, body any, fate string) error {
 	return err
 }
 
-// send asks until it gets an answer, and never again after that.
 func (s *storm) send(operation, key string, body, answer any) error {
-	for {
-		err := s.ask(s.ctx, "/v1/processes/order/operations/"+operation, key, body, answer)
-		if !errors.Is(err, errNoAnswer) || s.ctx.Err() != nil {
-			s.progress <- struct{}{}
-			return err
+	_, err := s.submit(func() error { return s.ask(s.ctx, "/v1/processes/order/operations/"+operation, key, body, answer) })
+	return err
+}
+
+// submit is insist for a request that is part of the work. Its answer is lost if it is caught.
+func (s *storm) submit(ask func() error) (again bool, _ error) {
+	defer s.pace.tick(s.ctx)
+	return s.insist(func() error {
+		err := ask()
+		if err == nil && s.pace.fallInto(s.ctx, s.pace.requestTrap) {
+			return errNoAnswer
+		}
+		return err
+	})
+}
+
+// insist asks until it gets an answer, and never again after that. It reports whether it had to ask again.
+func (s *storm) insist(ask func() error) (again bool, _ error) {
+	for ; ; again = true {
+		if err := ask(); !errors.Is(err, errNoAnswer) || s.ctx.Err() != nil {
+			return again, err
 		}
 		s.cutOff.Add(1)
 	}
@@ -154,22 +172,13 @@ func (s *storm) send(operation, key string, body, answer any) error {
 
 func (s *storm) get(path string, answer any) { must(s.t, s.ask(s.ctx, path, "", nil, answer)) }
 
-func (s *storm) awaitEndings() {
-	for range time.Tick(10 * time.Millisecond) {
-		var page api.Instances
-		if s.get("/v1/instances?status=waiting&limit=1", &page); len(page.Instances) == 0 {
-			return
-		}
-	}
-}
-
 func (s *storm) checkInstances(orders []order) {
 	for _, o := range orders {
 		var page api.Instances
 		s.get("/v1/instances?key="+o.id, &page)
 		want(s.t, "instances of "+o.id, len(page.Instances), 1)
 		var in api.Instance
-		s.get("/v1/instances/"+page.Instances[0].ID, &in)
+		s.get("/v1/instances/"+page.Instances[0].ID+"?wait=5m", &in)
 		want(s.t, "the ending", in.Status+" "+string(in.Output), "completed "+o.output())
 	}
 }

@@ -20,8 +20,7 @@ func (r *rig) openOn(disk *sqlitetest.Disk) {
 	r.db, err = disk.Open(r.file)
 	must(r.t, err)
 	r.config.Store = r.db
-	r.Engine, err = segno.New(r.config)
-	must(r.t, err)
+	r.open()
 }
 
 func TestAFullDiskGives503UntilThereIsRoom(t *testing.T) {

@@ -13,6 +13,7 @@ import (
 	"github.com/segno/segno"
 	"github.com/segno/segno/store"
 	"github.com/segno/segno/store/memory"
+	"github.com/segno/segno/store/postgres"
 	"github.com/segno/segno/store/sqlite"
 )
 
@@ -47,6 +48,14 @@ func storeFile(t testing.TB) string { return filepath.Join(t.TempDir(), "segno.d
 func openStore(t testing.TB, file string) *sqlite.Store {
 	t.Helper()
 	db, err := sqlite.Open(file)
+	must(t, err)
+	t.Cleanup(func() { db.Close() })
+	return db
+}
+
+func openPostgres(t testing.TB, url string) *postgres.Store {
+	t.Helper()
+	db, err := postgres.Open(t.Context(), url)
 	must(t, err)
 	t.Cleanup(func() { db.Close() })
 	return db

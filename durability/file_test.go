@@ -13,7 +13,8 @@ import (
 
 func TestKillingTheServerTakesAndWritesEachFileOnce(t *testing.T) {
 	t.Parallel()
-	files, kills := scale(300, 3000), scale(8, 100)
+	const filesPerKill = 40
+	files, kills := 0, scale(8, 100)
 	folder := writeFolder(t, map[string]string{
 		"copy.yaml": "segno: 1\nprocess: copy\npartners: {archive: }\n" +
 			"do: [{receive: take, createInstance: true, into: report}, {invoke: archive.put, with: '${report}'}]",
@@ -22,10 +23,6 @@ func TestKillingTheServerTakesAndWritesEachFileOnce(t *testing.T) {
 	})
 	report := func(i int) (name, content string) { return fmt.Sprint(i, ".json"), fmt.Sprintf("{\"id\":%d}\n", i) }
 	must(t, os.Mkdir(filepath.Join(folder, "in"), 0o700))
-	for i := range files {
-		name, content := report(i)
-		must(t, os.WriteFile(filepath.Join(folder, "in", name), []byte(content), 0o600))
-	}
 	count := func(pattern string) int {
 		found, err := filepath.Glob(filepath.Join(folder, pattern))
 		must(t, err)
@@ -52,28 +49,29 @@ func TestKillingTheServerTakesAndWritesEachFileOnce(t *testing.T) {
 		}
 	}
 
-	cutShort := 0
-	for kill := 1; kill <= kills; kill++ {
+	// There are more kills if none has fallen in the middle of taking a file.
+	for kill, cutShort := 0, 0; kill < kills || cutShort == 0; kill++ {
+		for range filesPerKill {
+			name, content := report(files)
+			must(t, os.WriteFile(filepath.Join(folder, "in", name), []byte(content), 0o600))
+			files++
+		}
 		n.start()
-		await(func() bool { return count("in/*.json") <= files-files*kill/(kills+1) })
+		await(func() bool { return count("in/*.json") <= filesPerKill/2 })
 		n.kill()
 		cutShort += count("in/.segno/*/*/*")
 	}
 	n.start()
-	await(func() bool { return count("in/done/*") >= files && instances("&status=running") == 0 })
+	await(func() bool { return count("in/done/*") >= files && instances("&status=completed") >= files })
+	await(func() bool { return count("in/*.json")+count("in/.segno/open/*/*")+count("in/.segno/spent/*") == 0 })
 
 	want(t, "instances", instances(""), files)
-	want(t, "completed instances", instances("&status=completed"), files)
 	want(t, "files in done", count("in/done/*"), files)
 	want(t, "files in out, with drafts", count("out/*"), files)
-	want(t, "files and tickets left", count("in/*.json")+count("in/.segno/open/*/*")+count("in/.segno/spent/*"), 0)
 	for i := range files {
 		name, content := report(i)
 		written, err := os.ReadFile(filepath.Join(folder, "out", name))
 		must(t, err)
 		want(t, name, string(written), content)
-	}
-	if cutShort == 0 {
-		t.Error("no kill fell in the middle of the work")
 	}
 }

@@ -77,7 +77,9 @@ func TestStoredInstancesStillFinish(t *testing.T) {
 				f.generate(t)
 			}
 			r := newRig(t, f.releasedFile(t))
-			f.checkAtRest(t, r.file)
+			db := openStore(t, r.file)
+			f.checkAtRest(t, db)
+			must(t, db.Close())
 			r.pass(2 * time.Second)
 			r.restart()
 			f.finishStored(t, r)
@@ -92,6 +94,14 @@ func (f fixture) releasedFile(t *testing.T) string {
 	file := storeFile(t)
 	must(t, os.WriteFile(file, data, 0o600))
 	return file
+}
+
+// newRigOn is for going on with a fixture in a store that is open. It has no engine until open is called.
+func newRigOn(t *testing.T, db store.Store, processes ...*segno.Process) *rig {
+	r := newRig(t, "", processes...)
+	r.config.Store, r.config.SequentialIDs = db, false
+	r.pass(2 * time.Second)
+	return r
 }
 
 // finishStored runs the fixture's instances to their ends, on an engine that started two seconds after the epoch.
@@ -145,9 +155,7 @@ func (r *rig) firstKey(process string) string {
 }
 
 // checkAtRest holds that the fixture has what its cases say.
-func (f fixture) checkAtRest(t *testing.T, file string) {
-	db := openStore(t, file)
-	defer db.Close()
+func (f fixture) checkAtRest(t *testing.T, db store.Store) {
 	var rows []store.Instance
 	must(t, db.View(t.Context(), func(r store.Reader) (err error) {
 		rows, err = r.Instances(store.InstanceQuery{})

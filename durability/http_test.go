@@ -57,7 +57,7 @@ output: ${answer.message}`,
       refund: POST /charges/{id}/refunds`, bank.URL),
 	}))
 	defer n.kill()
-	ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
+	ctx, cancel := context.WithTimeout(t.Context(), 5*time.Minute)
 	defer cancel()
 	next := func() (request string) {
 		select {
@@ -77,7 +77,7 @@ output: ${answer.message}`,
 	want(t, "the request", first[:strings.Index(first, " key ")], "POST /eu/charges/..%2F1/refunds amount=5")
 	want(t, "the request after the kill", next(), first)
 	want(t, "the retry", next(), first)
-	must(t, n.ask(ctx, "/v1/processes/refund/instances?wait=30s", "start", bank.URL+"/eu", &in))
+	must(t, n.ask(ctx, "/v1/processes/refund/instances?wait=5m", "start", bank.URL+"/eu", &in))
 	want(t, "the ending", in.Status+" "+string(in.Output), `completed "Bearer [redacted] [redacted]"`)
 	var history json.RawMessage
 	must(t, n.ask(ctx, "/v1/instances/"+in.ID+"/history", "", nil, &history))

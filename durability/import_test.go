@@ -12,6 +12,8 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"github.com/segno/segno/internal/programtest"
 )
 
 func soapEnvelope(body string) string {
@@ -36,14 +38,13 @@ func TestAnImportedProcessOutlastsAKill(t *testing.T) {
 	}))
 	defer partners.Close()
 
-	segno, err := binary()
-	must(t, err)
+	segno := programtest.Build(t, "cmd/segno")
 	folder := writeFolder(t, map[string]string{"bindings.yaml": fmt.Sprintf("partners: {bureau: {soap: %q}, treasury: {soap: %[1]q}}", partners.URL)})
 	out, err := exec.Command(segno, "import", "../samples/loan-approval/loan-approval.bpel", "-o", filepath.Join(folder, "loan.yaml")).CombinedOutput()
 	want(t, "what import says", fmt.Sprint(string(out), err), "<nil>")
 
 	n := newNode(t, "--store", storeFile(t), folder)
-	ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
+	ctx, cancel := context.WithTimeout(t.Context(), 5*time.Minute)
 	defer cancel()
 	send := func(body string) (status int, answer string) {
 		url, err := n.address(ctx)

@@ -50,8 +50,11 @@ func run(t *testing.T, yamls ...string) *rig {
 func (r *rig) close() {
 	if r.Engine != nil {
 		must(r.t, r.Close())
-		must(r.t, r.db.Close())
 		r.Engine = nil
+	}
+	if r.db != nil {
+		must(r.t, r.db.Close())
+		r.db = nil
 	}
 }
 
@@ -60,6 +63,10 @@ func (r *rig) restart() {
 	r.db = openStore(r.t, r.file)
 	r.faulty = newFaultyStore(r.db, func(operation string, nth int) bool { return r.fails(operation, nth) })
 	r.config.Store = r.faulty
+	r.open()
+}
+
+func (r *rig) open() {
 	var err error
 	r.Engine, err = segno.New(r.config)
 	must(r.t, err)

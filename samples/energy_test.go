@@ -35,7 +35,10 @@ func TestEnergyUsageFromAFolder(t *testing.T) {
 	in, saved := filepath.Join(folder, "in"), reports(t)
 	await(t, "the folder to be made", func() bool { _, err := os.Stat(in); return err == nil })
 	for name, report := range saved {
-		must(t, os.WriteFile(filepath.Join(in, name+".xml"), []byte(report), 0o600))
+		// A file that stayed empty for long enough would be taken so.
+		draft := filepath.Join(in, name+".tmp")
+		must(t, os.WriteFile(draft, []byte(report), 0o600))
+		must(t, os.Rename(draft, filepath.Join(in, name+".xml")))
 	}
 	awaitFiles(t, filepath.Join(in, "done"), len(saved))
 	wantVerdicts(t, folder, len(saved))

@@ -12,6 +12,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/segno/segno/internal/programtest"
 	"github.com/segno/segno/server/api"
 )
 
@@ -30,7 +31,7 @@ func startPayment(t *testing.T) (server, service string, deliveries chan deliver
 	relay := httptest.NewUnstartedServer(nil)
 	t.Cleanup(relay.Close)
 	hooks := "http://" + relay.Listener.Addr().String() + "/hooks/provider"
-	service = listen(t, exec.Command(program(t, "service"), "-port", "0", "-hooks", hooks), env...)
+	service = listen(t, exec.Command(programtest.Build(t, "samples/payment/service"), "-port", "0", "-hooks", hooks), env...)
 	server, _ = serve(t, "payment", "service.bindings.yaml", append(env, "SERVICE_URL="+service)...)
 
 	target, err := url.Parse(server)

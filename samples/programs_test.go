@@ -10,35 +10,13 @@ import (
 	"path/filepath"
 	"regexp"
 	"strings"
-	"sync"
 	"testing"
 	"time"
+
+	"github.com/segno/segno/internal/programtest"
 )
 
-// programs is the folder where each program is built once, as go run would link it for each command.
-var programs string
-
-func TestMain(m *testing.M) {
-	var err error
-	if programs, err = os.MkdirTemp("", "segno-samples"); err != nil {
-		panic(err)
-	}
-	defer os.RemoveAll(programs)
-	m.Run()
-}
-
-var build = sync.OnceValue(func() error {
-	output, err := exec.Command("go", "build", "-buildvcs=false", "-o", programs, "../cmd/segno", "./embed", "./payment/service").CombinedOutput()
-	if err != nil {
-		return fmt.Errorf("%w\n%s", err, output)
-	}
-	return nil
-})
-
-func program(t *testing.T, name string) string {
-	must(t, build())
-	return filepath.Join(programs, name)
-}
+func TestMain(m *testing.M) { programtest.Main(m) }
 
 // serve runs the README's command for a bindings file, on a copy of the sample. It returns the server's URL and the copy.
 func serve(t *testing.T, sample, bindings string, env ...string) (url, folder string) {
@@ -54,7 +32,7 @@ func serve(t *testing.T, sample, bindings string, env ...string) (url, folder st
 	for _, file := range files {
 		must(t, os.WriteFile(filepath.Join(root, "samples", file), []byte(read(t, file)), 0o600))
 	}
-	server := exec.Command(program(t, "segno"), append(strings.Fields(command[1]), "--listen", "127.0.0.1:0")...)
+	server := exec.Command(programtest.Build(t, "cmd/segno"), append(strings.Fields(command[1]), "--listen", "127.0.0.1:0")...)
 	server.Dir = root
 	return listen(t, server, env...), folder
 }

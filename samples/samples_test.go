@@ -11,6 +11,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/segno/segno/internal/programtest"
 	"github.com/segno/segno/segnotest"
 )
 
@@ -88,7 +89,7 @@ func TestCommands(t *testing.T) {
 			continue
 		}
 		words := strings.Fields(strings.TrimPrefix(command, "go run "))
-		t.Run(name, func(t *testing.T) { want.check(t, program(t, filepath.Base(words[0])), words[1:]) })
+		t.Run(name, func(t *testing.T) { want.check(t, programtest.Build(t, words[0]), words[1:]) })
 	}
 	for name := range unused {
 		t.Errorf("no command has %s", name)
