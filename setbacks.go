@@ -230,13 +230,13 @@ func (b *batch) takeDue(next *interp.Moment, take func(store.Due) ([]int64, time
 		return err
 	case at.IsZero():
 		*next = never
-	case len(ids) < duePage && !at.After(due.Until):
+	case len(ids) < duePage && !b.cluster.undone && !at.After(due.Until):
 		*next = interp.Moment{Time: now.Add(lockedPause)}
 	default:
 		*next = interp.Moment{Time: at}
 	}
-	// One page for each batch, so that the other nodes get the next.
-	defer func() { b.yielded = b.yielded || len(ids) == duePage }()
+	// One page for each batch, so that the other nodes get the next. What was left out above is for the next batch too.
+	defer func() { b.yielded = b.yielded || len(ids) == duePage || b.cluster.undone }()
 	for i, id := range ids {
 		if i > 0 && b.yielded {
 			*next = interp.Moment{}
