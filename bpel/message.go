@@ -23,7 +23,7 @@ func (t *translator) variableIn(e *document.Element, attribute string) *layout.N
 // with returns what an invoke or a reply sends, or nil.
 func (t *translator) with(e *document.Element, attribute string) *layout.Node {
 	parts := layout.Map()
-	for _, part := range e.All("toParts", "toPart") {
+	for _, part := range lastOfEach(e.All("toParts", "toPart"), "part") {
 		parts.Set(part.Attr("part"), t.variableIn(part, "fromVariable"))
 	}
 	return cmp.Or(parts.IfAny(), t.variableIn(e, attribute))
@@ -45,14 +45,21 @@ func (t *translator) into(e *document.Element, attribute string) (name string, p
 	if e.Is("onEvent") {
 		sigil = ""
 	}
-	// Of two parts that are copied to one variable, the later stays.
-	for i, part := range fromParts {
-		variable := part.Attr("toVariable")
-		if variable != "" && !slices.Contains(attributeOfEach(fromParts[i+1:], "toVariable"), variable) {
+	for _, part := range lastOfEach(fromParts, "toVariable") {
+		if variable := part.Attr("toVariable"); variable != "" {
 			parts.Set(sigil+t.variableName(variable), hole("$"+name+"."+part.Attr("part")))
 		}
 	}
 	return name, parts.IfAny()
+}
+
+// lastOfEach leaves out the copies that a later one overwrites. The attribute names their destination.
+func lastOfEach(copies []*document.Element, attribute string) []*document.Element {
+	last := map[string]*document.Element{}
+	for _, e := range copies {
+		last[e.Attr(attribute)] = e
+	}
+	return slices.DeleteFunc(slices.Clone(copies), func(e *document.Element) bool { return last[e.Attr(attribute)] != e })
 }
 
 func assigning(parts *layout.Node) []*layout.Node {
