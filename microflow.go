@@ -221,7 +221,7 @@ func (r *runner) attemptMicroflow(f *microflow, now time.Time, event interp.Even
 	}
 	c := r.catalog.Load()
 	f.instance.Addresses = &f.version.endpoints.addresses
-	s = f.instance.HandleUntil(func() bool { return r.now().Sub(now) > longestStep }, new(interp.Step), interp.Moment{Time: now, Order: r.microflows.order}, event)
+	s = f.instance.HandleUntil(r.tiredSince(now), new(interp.Step), interp.Moment{Time: now, Order: r.microflows.order}, event)
 	for s.Question != nil {
 		switch q := s.Question; {
 		case q.Decision != "":

@@ -35,6 +35,9 @@ type runner struct {
 	calls      switchboard
 	microflows microflows
 	spareStep  *interp.Step
+	// tired reports whether the step that began at stepBegan should yield.
+	tired     func() bool
+	stepBegan time.Time
 	// lastBatch is how long that took.
 	lastBatch time.Duration
 	// repeats has, for OnReply and by the id of an unanswered request, the ids of its repeats.
@@ -54,6 +57,7 @@ type runner struct {
 func newRunner(ctx context.Context, e *Engine) *runner {
 	r := &runner{Engine: e, ctx: ctx, repeats: map[int64][]int64{}, microflows: microflows{running: map[int64]*microflow{}}}
 	r.calls = switchboard{engine: e, runner: r, ctx: ctx, crew: newCrew(), open: map[callID]*outgoing{}, openOf: map[int64]int{}, parkings: map[context.Context]func() bool{}}
+	r.tired = func() bool { return r.now().Sub(r.stepBegan) > longestStep }
 	if e.node != nil {
 		r.beginCluster()
 	}

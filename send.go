@@ -63,7 +63,12 @@ func To(instance string) Option { return func(s *settings) { s.instance = &insta
 // start of the same process, was accepted with this key in the last 7 days, the answer is that one's and nothing more is done.
 func IdempotencyKey(key string) Option { return func(s *settings) { s.idempotencyKey = key } }
 
-func settle(options []Option) (s settings) {
+func settle(options []Option) settings {
+	if len(options) == 0 {
+		// Settings that an option has seen are on the heap.
+		return settings{}
+	}
+	var s settings
 	for _, option := range options {
 		option(&s)
 	}

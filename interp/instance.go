@@ -67,7 +67,7 @@ type Instance struct {
 	// These are indexes over the frames and scopes, which Decode builds again.
 	agenda  heap.Heap[*frame]
 	calls   map[int]*frame
-	callsTo map[string]int
+	callsTo []callCount
 	held    map[correlation.Key]int
 	mailbox mailbox
 	linked  map[linkRef][]*frame

@@ -120,19 +120,33 @@ func (s *Step) attempt(f *frame) {
 	s.record(f.activity, Entry{Kind: EntryCalled, Text: c.At, Value: c.Message})
 }
 
+// callCount says how many answers of one partner an instance waits for.
+type callCount struct {
+	partner string
+	calls   int
+}
+
+func (in *Instance) findCallsTo(partner string) (int, bool) {
+	return slices.BinarySearchFunc(in.callsTo, partner, func(c callCount, partner string) int { return strings.Compare(c.partner, partner) })
+}
+
 func (in *Instance) awaitAnswer(f *frame) {
 	if in.calls == nil {
-		in.calls, in.callsTo = map[int]*frame{}, map[string]int{}
+		in.calls = map[int]*frame{}
 	}
 	in.calls[f.call.order] = f
-	in.callsTo[f.partner()]++
+	i, found := in.findCallsTo(f.partner())
+	if !found {
+		in.callsTo = slices.Insert(in.callsTo, i, callCount{partner: f.partner()})
+	}
+	in.callsTo[i].calls++
 }
 
 func (in *Instance) forgetCall(f *frame) {
 	delete(in.calls, f.call.order)
-	partner := f.partner()
-	if in.callsTo[partner]--; in.callsTo[partner] == 0 {
-		delete(in.callsTo, partner)
+	i, _ := in.findCallsTo(f.partner())
+	if in.callsTo[i].calls--; in.callsTo[i].calls == 0 {
+		in.callsTo = slices.Delete(in.callsTo, i, i+1)
 	}
 }
 
@@ -165,11 +179,11 @@ func (in *Instance) partnerCall(c *call, partner, operation string, attempt int)
 // Calling returns the partners whose answers the instance waits for, sorted.
 func (in *Instance) Calling() []string {
 	var partners []string
-	for partner := range in.callsTo {
-		partners = append(partners, partner)
+	for _, c := range in.callsTo {
+		partners = append(partners, c.partner)
 	}
 	for _, l := range in.lines {
-		if l.order != 0 && in.callsTo[l.partner] == 0 {
+		if _, found := in.findCallsTo(l.partner); l.order != 0 && !found {
 			partners = append(partners, l.partner)
 		}
 	}
