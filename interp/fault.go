@@ -53,12 +53,25 @@ func (s *Step) runThrow(f *frame, throw *dsl.Throw) error {
 	return r
 }
 
-// runRethrow takes the fault from the handled scope, as the handler may have changed its variable.
+// runRethrow raises the fault of the handler that it is written in, which in an undo need not be the nearest that runs.
 func (s *Step) runRethrow(f *frame) error {
-	for !f.hasRole(dsl.FaultScope) {
-		f = f.parent
+	handler := f.scope
+	for handler.Def.Role != dsl.FaultScope {
+		handler = handler.Parent
 	}
-	return &raised{fault: f.parent.fault.fault, message: f.parent.fault.message, thrown: true}
+	for ; f != nil; f = f.parent {
+		if f.job == doing && f.own == handler {
+			// The handler may have changed its variable.
+			return &raised{fault: f.parent.fault.fault, message: f.parent.fault.message, thrown: true}
+		}
+	}
+	// The handler has ended, and only its variable is left.
+	if handler.Activity.Catch().Into == "fault" {
+		return expr.Faultf(expr.UninitializedVariable, "there is no fault to rethrow: its handler has ended, and kept only its data")
+	}
+	variable, _ := handler.Get(0)
+	fields, _ := variable.(map[string]any)
+	return &raised{fault: &expr.Fault{Name: expr.Text(fields["name"]), Message: expr.Text(fields["message"]), Data: fields["data"]}, thrown: true}
 }
 
 // raise makes a frame fail. The frame is left in a phase from which it can be run again.
