@@ -18,6 +18,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/segno/segno/dsl/source"
+	"github.com/segno/segno"
 	"github.com/segno/segno/explore"
 	"github.com/segno/segno/internal/survey"
 	"github.com/segno/segno/segnotest"
@@ -77,7 +78,7 @@ type exploration struct {
 	shortest *explore.Run
 	// told has the test with which each failure was first reported.
 	told map[segnotest.Failure]string
-	// read has the test files and processes, which -o must not write over.
+	// read has the test files, processes and tables, which -o must not write over.
 	read []string
 }
 
@@ -144,7 +145,7 @@ func (e *exploration) exploreFile(ctx context.Context, name string) {
 	if file.Process == nil {
 		return
 	}
-	e.read = append(e.read, file.Process.File)
+	e.read = append(e.read, filesOf(file.Process)...)
 	before := e.total
 	var lines, reports strings.Builder
 	for _, test := range file.Tests {
@@ -274,6 +275,18 @@ func (e *exploration) writeShortest() error {
 		e.stdout.printf("the run is written to %s, as a test that fails\n", trace.Printable(e.output))
 	}
 	return err
+}
+
+// filesOf returns the file of a process, and those of the processes and tables that it uses.
+func filesOf(p *segno.Process) (files []string) {
+	processes, tables := p.Used()
+	for _, process := range append(processes, p) {
+		files = append(files, process.File)
+	}
+	for _, table := range tables {
+		files = append(files, table.File)
+	}
+	return files
 }
 
 // wouldLoseWork reports whether -o names a file that was read, unless an earlier -o wrote that.
