@@ -17,8 +17,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/segno/segno/dsl/source"
 	"github.com/segno/segno"
+	"github.com/segno/segno/dsl/source"
 	"github.com/segno/segno/explore"
 	"github.com/segno/segno/internal/survey"
 	"github.com/segno/segno/segnotest"
