@@ -1,6 +1,8 @@
 package segno_test
 
 import (
+	"context"
+	"strings"
 	"testing"
 	"time"
 
@@ -85,4 +87,50 @@ func TestAChildThatCompletedInDoubtLeavesItsKeyToTheNextAttemptOnly(t *testing.T
 		r.wantOutput(r.start(nil), "null")
 		wantEqual(t, "the keys", s.keys(), []string{"a", "b", "c", "a", "d", "e"})
 	})
+}
+
+// The rounds need not line up between attempts, and here only what the child sends tells them apart.
+func TestAChildThatIsCalledInALoopGivesAKeyOnlyToTheSameMessage(t *testing.T) {
+	for _, c := range []struct{ name, callee, orders, keys string }{
+		{"the loop starts over", "q", "1 2 1", "a b c"},
+		{"through another", "between", "1 2 1", "a b c"},
+		{"the loop goes on where it was", "q", "1 2 2", "a b b"},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			onEachStore(t, func(t *testing.T, open opener) {
+				f := files{
+					"p": "uses: [q.yaml, between.yaml]\nvariables: {n: 0}\n" +
+						"do: [{scope: s, retry: {attempts: 2}, do: [{while: n < 2, do: [call: " + c.callee + ", assign: {n: '${n + 1}'}]}]}]",
+					"between": "uses: [q.yaml]\ndo: [call: q]",
+					"q":       "partners: {s: , orders: }\ndo: [{invoke: orders.next, into: order}, {invoke: s.charge, with: '${order}'}]",
+				}
+				s, orders := failing("", "timeout"), strings.Fields(c.orders)
+				partners := s.partners()
+				partners["orders"] = segno.Func(func(context.Context, any) (next string, _ error) {
+					next, orders = orders[0], orders[1:]
+					return next, nil
+				})
+				r := open(segno.Config{Partners: partners, Limits: uncached}, f.load(t, "p")...)
+				r.wantOutput(r.start(nil), "null")
+				wantEqual(t, "the keys", s.keys(), strings.Fields(c.keys))
+			})
+		})
+	}
+}
+
+func TestAKeyThatWasUsedUpWithAnotherMessageIsNotLeftInDoubt(t *testing.T) {
+	const loop = `{repeatUntil: true, do: [{scope: , retry: {attempts: 2}, do: [assign: {n: "${n + 1}"}, {invoke: s.charge, with: "${n}"}]}]}, invoke: s.ship`
+	for name, f := range map[string]files{
+		"for a scope":  {"p": "partners: {s: }\ndo: [{scope: s, variables: {n: 0}, retry: {attempts: 2}, do: [" + loop + "]}]"},
+		"for a caller": {"p": "uses: [q.yaml]\ndo: [{call: q, retry: {attempts: 2}}]", "q": "partners: {s: }\nvariables: {n: 0}\ndo: [" + loop + "]"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			onEachStore(t, func(t *testing.T, open opener) {
+				s := failing("timeout", "", "declined")
+				r := open(segno.Config{Partners: s.partners(), Limits: uncached}, f.load(t, "p")...)
+				r.wantOutput(r.start(nil), "null")
+				wantEqual(t, "the keys", s.keys(), []string{"a", "a", "b", "c", "d"})
+			})
+		})
+	}
 }

@@ -16,12 +16,12 @@ type Doubts = map[string]any
 // bequeaths reports whether a frame keeps keys for the next instance.
 func (in *Instance) bequeaths(f *frame) bool { return in.caller.Repeats && f == in.root }
 
-// mayRepeat reports whether a call of a process could be made again.
-func (in *Instance) mayRepeat(f *frame, def *dsl.Call) bool {
-	for range in.keyKeepers(f) {
-		return true
+// mayRepeat reports whether a call of a process could be made again, and whether that could be in another round of a loop.
+func (in *Instance) mayRepeat(f *frame, def *dsl.Call) (repeats, loops bool) {
+	for keeper := range in.keyKeepers(f) {
+		repeats, loops = true, in.loops(f, keeper)
 	}
-	return def.Retry != nil
+	return repeats || def.Retry != nil, loops
 }
 
 func (in *Instance) inherit(doubts Doubts) {

@@ -117,7 +117,8 @@ func (in *Instance) startOf(def *dsl.Call, c *call) Start {
 // awaitedStart is startOf for a call that waits for its outcome.
 func (in *Instance) awaitedStart(f *frame, def *dsl.Call) Start {
 	start := in.startOf(def, f.call)
-	start.Caller.Repeats, start.Doubts = in.mayRepeat(f, def), f.call.doubts
+	start.Caller.Repeats, start.Caller.Loops = in.mayRepeat(f, def)
+	start.Doubts = f.call.doubts
 	return start
 }
 

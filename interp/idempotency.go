@@ -1,9 +1,11 @@
 package interp
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"encoding/binary"
 	"iter"
+	"slices"
 
 	"github.com/segno/segno/dsl"
 	"github.com/segno/segno/expr"
@@ -17,16 +19,22 @@ import (
 type doubt struct {
 	key   expr.Value
 	since int
+	// outer is the digest under which the next keeper outwards has it. A call that sends something else by then has another.
+	outer string
 }
 
-func (d doubt) value() expr.Value { return []any{d.key, d.since} }
+func (d doubt) value() expr.Value { return []any{d.key, d.since, d.outer} }
 
 func (f *frame) doubtAbout(call cellKey) (doubt, bool) {
 	value, ok := f.cells.values[call].([]any)
 	if !ok {
 		return doubt{}, false
 	}
-	return doubt{value[0], value[1].(int)}, true
+	d := doubt{key: value[0], since: value[1].(int)}
+	if len(value) > 2 {
+		d.outer = value[2].(string)
+	}
+	return d, true
 }
 
 // keyInDoubt returns nil unless the frame has made a call that may have taken effect unseen.
@@ -48,10 +56,14 @@ func (f *frame) keyInDoubt() expr.Value {
 
 // rememberKey keeps the key of a call that is given up, if it is in doubt.
 func (s *Step) rememberKey(f *frame) {
-	if key := f.keyInDoubt(); key != nil {
-		for keeper := range s.in.keyKeepers(f) {
-			s.in.putCell(keeper, s.in.callIdentity(f, keeper), doubt{key, s.in.serial}.value())
-		}
+	d := doubt{key: f.keyInDoubt(), since: s.in.serial}
+	if d.key == nil {
+		return
+	}
+	for _, keeper := range slices.Backward(slices.Collect(s.in.keyKeepers(f))) {
+		call := s.in.callIdentity(f, keeper)
+		s.in.putCell(keeper, call, d.value())
+		d.outer = call.digest
 	}
 }
 
@@ -70,14 +82,16 @@ func (s *Step) giveKey(f *frame) {
 // takeUpDoubt returns the key that is kept for a call, or nil. A doubt of the attempt that is still running
 // is not taken up: that was another round of a loop, and so another call.
 func (s *Step) takeUpDoubt(f *frame) (key expr.Value) {
+	outer := ""
 	for keeper := range s.in.keyKeepers(f) {
 		if len(keeper.cells.values) == 0 {
 			continue
 		}
 		call := s.in.callIdentity(f, keeper)
+		call.digest, outer = cmp.Or(outer, call.digest), ""
 		d, ok := keeper.doubtAbout(call)
 		if ok && (expr.Equal(d.key, key) || key == nil && (keeper == f || keeper.own.ID > d.since)) {
-			key = d.key
+			key, outer = d.key, d.outer
 			s.in.putCell(keeper, call, nil)
 		}
 	}
@@ -108,23 +122,30 @@ func (in *Instance) callIdentity(f, keeper *frame) cellKey {
 	if in.bequeaths(keeper) {
 		identity, index = in.lastingName(f.activity), 0
 	}
-	repeats := false
 	for around := f; around != keeper; around = around.parent {
-		switch kind := around.activity.Kind.(type) {
-		case *dsl.While, *dsl.RepeatUntil:
-			repeats = true
-		case *dsl.Scope:
-			repeats = repeats || kind.Role == dsl.EventScope
-			if kind.Role == dsl.IterationScope {
-				identity = binary.AppendUvarint(identity, uint64(around.index))
-				identity = append(identity, expr.JSON(around.parent.item(around.index))...)
-			}
+		if around.hasRole(dsl.IterationScope) {
+			identity = binary.AppendUvarint(identity, uint64(around.index))
+			identity = append(identity, expr.JSON(around.parent.item(around.index))...)
 		}
 	}
-	if repeats {
+	if in.loops(f, keeper) {
 		identity = append(identity, expr.JSON(f.call.request)...)
 		identity = append(identity, f.call.at...)
 	}
 	digest := sha256.Sum256(identity)
 	return cellKey{index: index, digest: string(digest[:16])}
+}
+
+// loops reports whether one run of a keeper may reach a call again and again, other than by a forEach.
+func (in *Instance) loops(f, keeper *frame) bool {
+	for ; f != keeper; f = f.parent {
+		switch f.activity.Kind.(type) {
+		case *dsl.While, *dsl.RepeatUntil:
+			return true
+		}
+		if f.hasRole(dsl.EventScope) {
+			return true
+		}
+	}
+	return in.bequeaths(keeper) && in.caller.Loops
 }

@@ -61,6 +61,7 @@ func (h *storedHeader) code(c *codec.Coder) {
 	codec.Optional(c, 28, &h.keptReply, codeReply)
 	c.Bool(29, &h.caller.Repeats)
 	codeDoubts(c, 30, &h.doubts)
+	c.Bool(31, &h.caller.Loops)
 	c.End()
 }
 

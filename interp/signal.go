@@ -35,6 +35,8 @@ type Caller struct {
 	Reports, Child bool
 	// Repeats is true if the call may be made again, so that the caller wants the Doubts.
 	Repeats bool
+	// Loops is true if that may be in another round of a loop, so that its own calls are known by what they send.
+	Loops bool
 }
 
 // Signal is an event for another instance: a Recall or a Report.
