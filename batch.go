@@ -152,7 +152,8 @@ func (b *batch) refillLane() error {
 	if len(rows) < shortLine {
 		l.searchedAll()
 	}
-	return nil
+	// To load an instance that can be read again may have cancelled it.
+	return b.followUp()
 }
 
 // callAgain makes the calls that an instance still waits for after the commit, those of one lane or of all, unless they are under way.

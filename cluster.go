@@ -196,7 +196,7 @@ func (b *batch) finishShared() error {
 			call.lane.promised--
 		}
 	}
-	for _, part := range []func() error{b.takeNudges, b.assignTouched, b.takeOffers} {
+	for _, part := range []func() error{b.takeNudges, b.followUp, b.assignTouched, b.takeOffers} {
 		if err := part(); err != nil {
 			return err
 		}

@@ -188,7 +188,7 @@ func (b *batch) missedReports(a *active) (reports []interp.Report, unreadable st
 		switch {
 		case err != nil:
 			return nil, "", err
-		case called.instance != nil && called.instance.Status().Ended():
+		case called.instance != nil && called.instance.Status() == Status(row.Status):
 			reports = append(reports, called.instance.Report())
 		case Status(row.Status) == Terminated:
 			// That was done without its state.

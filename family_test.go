@@ -280,6 +280,20 @@ func TestWhatAnUnreadableInstanceMissedIsMadeUp(t *testing.T) {
 			s.wantOperations(t)
 		})
 	})
+	t.Run("a caller's cancel, which goes on to a child of its own", func(t *testing.T) {
+		onEachStore(t, func(t *testing.T, open opener) {
+			f := files{
+				"p": "uses: [q.yaml]\ndo: [{call: q, timeout: 1h}]",
+				"q": "uses: [r.yaml]\npartners: {s: }\nonFault: suspend\ndo: [flow: [call: r, {invoke: s.book, timeout: 9h}, sequence: [wait: 1s, throw: broken]]]",
+				"r": "do: [receive: never]",
+			}
+			r := open(segno.Config{Partners: failing("hang").partners()}, f.load(t, "p")...)
+			r.start(nil)
+			// It is next read for its call, and for no event.
+			miss(r, 2)
+			r.wantStatuses(segno.Faulted, segno.Cancelled, segno.Cancelled)
+		})
+	})
 	t.Run("a child's end, but only once the child can be read", func(t *testing.T) {
 		onEachStore(t, func(t *testing.T, open opener) {
 			f := files{"p": "uses: [q.yaml]\noutput: ${n}\ndo: [{call: q, into: n}]", "q": "output: 7\ndo: [wait: 1h]"}
@@ -292,6 +306,28 @@ func TestWhatAnUnreadableInstanceMissedIsMadeUp(t *testing.T) {
 			r.replaceState(2, sound)
 			r.must(r.Resume(t.Context(), id))
 			r.wantOutput(id, "7")
+		})
+	})
+	t.Run("that a child's undo was given up", func(t *testing.T) {
+		onEachStore(t, func(t *testing.T, open opener) {
+			f := files{"p": "uses: [q.yaml]\ndo: [call: q, receive: never]", "q": "do: [{scope: s, do: [empty], compensationHandler: [empty]}]"}
+			var faults []string
+			r := open(segno.Config{OnHistory: func(e segno.Entry) {
+				if e.Fault != nil {
+					faults = append(faults, e.Fault.Name)
+				}
+			}}, f.load(t, "p")...)
+			id := r.start(nil)
+			child := r.replaceState(2, []byte("damaged"))
+			r.must(r.Cancel(t.Context(), id))
+			r.wantStatuses(segno.Waiting, segno.Suspended)
+			caller := r.replaceState(1, []byte("damaged"))
+			r.must(r.Terminate(t.Context(), "2"))
+			r.replaceState(1, caller)
+			r.replaceState(2, child)
+			r.must(r.Resume(t.Context(), id))
+			r.wantStatuses(segno.Cancelled, segno.Terminated)
+			wantEqual(t, "the faults in the history", faults, []string{"terminated"})
 		})
 	})
 	t.Run("the next attempt of a send, after the end", func(t *testing.T) {
