@@ -1,6 +1,7 @@
 package segno_test
 
 import (
+	"context"
 	"errors"
 	"slices"
 	"sync/atomic"
@@ -8,6 +9,7 @@ import (
 
 	"github.com/segno/segno"
 	"github.com/segno/segno/partner"
+	"github.com/segno/segno/store"
 	"github.com/segno/segno/store/postgres/pgtest"
 )
 
@@ -138,4 +140,31 @@ func TestClusterRunsAMicroflowOnceForATick(t *testing.T) {
 	mark, err := nodes[0].Sink("clock", "p", "").Mark(soon(t))
 	nodes[0].must(err)
 	wantSame(t, "the mark", mark, "noon")
+}
+
+func TestClusterNodeThatGetsACallBackKeepsItsMicroflow(t *testing.T) {
+	f := files{"p": "uses: [q.yaml]\ndo: [{call: q, timeout: 9h}]", "q": "durable: false\npartners: {s: }\ndo: [{invoke: s.book, timeout: 9h}]"}
+	release := make(chan struct{})
+	s := &spy{answer: func(ctx context.Context, _ segno.Call, _ int) (any, error) {
+		select {
+		case <-release:
+		case <-ctx.Done():
+		}
+		return nil, ctx.Err()
+	}}
+	n := nodeOf(t, pgtest.URL(t), segno.Config{Partners: s.partners()}, f.load(t, "p")...)
+	id := n.start(nil)
+	eventually(t, "the microflow calls", func() bool { return len(s.operations()) > 0 })
+	var fenced atomic.Bool
+	n.afterCommit.Store(new(func() error {
+		if fenced.Swap(true) {
+			return nil
+		}
+		return store.ErrFenced
+	}))
+	// This is answered by the batch that takes the call back, or by a later one.
+	wantError(t, n.Resume(soon(t), id), segno.ErrNotAllowed)
+	close(release)
+	wantSame(t, "the output", n.output(id), "null")
+	wantEqual(t, "the calls", s.operations(), []string{"book"})
 }

@@ -16,6 +16,12 @@ func (b *binder) bindCallees(d *deployment) {
 
 // startMicroflow makes a call by running a microflow, whose end is its answer.
 func (s *switchboard) startMicroflow(o *outgoing) {
+	if f := s.runner.microflows.running[parseID(o.start.ID)]; f != nil {
+		// This node has lost the call with its lease, and has it back.
+		s.awaitMicroflow(o, f)
+		s.runner.microflows.plan(f)
+		return
+	}
 	c := s.engine.catalog.Load()
 	if callee := c.calleeFor(o.start.Process); !callee.Microflow {
 		o.outcome = o.failure(expr.Faultf(expr.Unavailable, "%s", cmp.Or(callee.Refusal, "the process "+o.start.Process+" is no longer a microflow")))
@@ -27,6 +33,12 @@ func (s *switchboard) startMicroflow(o *outgoing) {
 		f.keys.seed = o.asker.keys.next(interp.Microflow, o.start.Process, o.start.Input)
 	}
 	f.keys.inherit(o.start.Doubts)
+	s.awaitMicroflow(o, f)
+	s.runner.launch(f)
+}
+
+// awaitMicroflow makes a microflow's end the answer to a call, and times it.
+func (s *switchboard) awaitMicroflow(o *outgoing, f *microflow) {
 	overdue := false
 	f.finish = func(result interp.Answer) {
 		// The call may have timed out, or have become another node's.
@@ -48,7 +60,6 @@ func (s *switchboard) startMicroflow(o *outgoing) {
 		}
 	}
 	o.callee = f
-	s.runner.launch(f)
 }
 
 // stopCallee gives a command to the microflow that a call runs, if that is a child.
