@@ -52,7 +52,7 @@ func (f *fates) sent(receipt segno.Receipt, operation string, body map[string]an
 	keys := maps.Clone(body)
 	delete(keys, "token")
 	delete(keys, "event")
-	m := &followed{Receipt: receipt, operation: operation, body: body, kind: fmt.Sprint(operation, to, keys)}
+	m := &followed{Receipt: receipt, operation: operation, body: body, kind: fmt.Sprintf("%q %q %v", operation, to, keys)}
 	op := f.Compiled.Operations[operation]
 	wanted := op.When == nil || body["wanted"] == true
 	for _, earlier := range f.all {

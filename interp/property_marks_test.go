@@ -151,7 +151,10 @@ func (m *marks) finish(status interp.Status, succeeded map[int]*generate.Site) {
 			m.Reach("a call in flight undone")
 		}
 		for _, later := range m.undone[i+1:] {
-			m.checkOrder(mark.Run, later.Run)
+			// An operator's retry may do work again that has been undone.
+			if undone := m.seen[mark]; m.retried < undone || m.completion(later.Run) < undone {
+				m.checkOrder(mark.Run, later.Run)
+			}
 		}
 		m.checkCause(status, mark.Run)
 	}
