@@ -20,7 +20,6 @@ import (
 	"github.com/segno/segno"
 	"github.com/segno/segno/dsl/source"
 	"github.com/segno/segno/explore"
-	"github.com/segno/segno/internal/survey"
 	"github.com/segno/segno/segnotest"
 	"github.com/segno/segno/trace"
 )
@@ -48,9 +47,6 @@ A folder is searched for *.test.yaml, with all below it. The default is the curr
 		Example:           "  segno explore\n  segno explore order.test.yaml --faults 3 -o found.test.yaml",
 		ValidArgsFunction: completeYAML,
 		RunE: func(cmd *cobra.Command, paths []string) error {
-			if len(paths) == 0 {
-				paths = []string{"."}
-			}
 			ctx, stop := signal.NotifyContext(cmd.Context(), os.Interrupt, syscall.SIGTERM)
 			defer stop()
 			return f.run(ctx, c, paths)
@@ -85,42 +81,38 @@ type exploration struct {
 // tally counts tests by how their search went, and its states.
 type tally struct{ passed, failed, cutShort, skipped, states, suspended, waiting int }
 
-func (f *exploreFlags) check() (wanted *regexp.Regexp, err error) {
+func (f *exploreFlags) check() (err error) {
 	switch {
 	case f.Faults < 0:
-		return nil, usagef("--faults cannot be negative")
+		return usagef("--faults cannot be negative")
 	case f.MaxStates < 1 || f.MaxTime <= 0:
-		return nil, usagef("--max-states and --max-time must be above zero")
+		return usagef("--max-states and --max-time must be above zero")
 	}
 	if f.MaxMemory, err = parseAmount(f.maxMemory, true); err != nil {
-		return nil, usagef("--max-memory: %w", err)
+		return usagef("--max-memory: %w", err)
 	}
-	if wanted, err = regexp.Compile(f.pattern); err != nil {
-		return nil, usagef("--run: %w", err)
-	}
-	return wanted, nil
+	return nil
 }
 
 func (f *exploreFlags) run(ctx context.Context, c *console, paths []string) error {
-	wanted, err := f.check()
-	if err != nil {
+	if err := f.check(); err != nil {
 		return err
 	}
-	files, err := survey.TestFiles(paths, f.limits.files)
+	chosen, err := chooseTests(paths, f.pattern, f.limits.files)
 	if err != nil {
 		return err
 	}
 	// A search keeps little of what it makes, so it collects less often while there is memory to spare.
 	debug.SetGCPercent(800)
 	debug.SetMemoryLimit(max(int64(f.MaxMemory), 2*int64(f.MaxMemory), 256<<20))
-	e := &exploration{exploreFlags: f, console: c, wanted: wanted, read: files, told: map[segnotest.Failure]string{}}
-	for _, name := range files {
+	e := &exploration{exploreFlags: f, console: c, wanted: chosen.wanted, read: chosen.files, told: map[segnotest.Failure]string{}}
+	for _, name := range chosen.files {
 		e.exploreFile(ctx, name)
 	}
 	switch t := e.total; {
 	case t.passed+t.failed+t.cutShort > 0:
 	case f.pattern != "" && t.skipped == 0:
-		return fmt.Errorf("no test has a name that matches --run %s", f.pattern)
+		return chosen.noneMatches()
 	default:
 		return errors.New("there is nothing to explore: each test is of a decision table, or says explore: false")
 	}

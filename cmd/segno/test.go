@@ -12,7 +12,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/segno/segno/dsl/source"
-	"github.com/segno/segno/internal/survey"
 	"github.com/segno/segno/segnotest"
 	"github.com/segno/segno/trace"
 )
@@ -34,9 +33,6 @@ A folder is searched for *.test.yaml, with all below it. The default is the curr
 		Example:           "  segno test\n  segno test order.test.yaml --run declined -v\n  segno test --cover --junit report.xml",
 		ValidArgsFunction: completeYAML,
 		RunE: func(cmd *cobra.Command, paths []string) error {
-			if len(paths) == 0 {
-				paths = []string{"."}
-			}
 			return f.run(cmd.Context(), c, paths)
 		},
 	}
@@ -61,20 +57,16 @@ type testRun struct {
 }
 
 func (f *testFlags) run(ctx context.Context, c *console, paths []string) error {
-	wanted, err := regexp.Compile(f.pattern)
-	if err != nil {
-		return usagef("--run: %w", err)
-	}
-	files, err := survey.TestFiles(paths, f.limits.files)
+	chosen, err := chooseTests(paths, f.pattern, f.limits.files)
 	if err != nil {
 		return err
 	}
-	r := &testRun{testFlags: f, out: c.stdout, wanted: wanted, broken: map[string]error{}}
-	for _, name := range files {
+	r := &testRun{testFlags: f, out: c.stdout, wanted: chosen.wanted, broken: map[string]error{}}
+	for _, name := range chosen.files {
 		r.playFile(ctx, name)
 	}
 	if r.passed+r.failed == 0 {
-		return fmt.Errorf("no test has a name that matches --run %s", f.pattern)
+		return chosen.noneMatches()
 	}
 	if f.cover {
 		r.printCoverage()
